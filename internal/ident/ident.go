@@ -1,0 +1,49 @@
+// Package ident checks the ids that callers choose and makes those that they must not guess.
+package ident
+
+import (
+	"crypto/rand"
+	"strings"
+
+	"upnext/internal/problem"
+)
+
+const (
+	mostChars = 64
+	// randomChars of base 32 hold 130 bits.
+	randomChars = 26
+)
+
+// Valid reports whether id has the form [A-Za-z0-9_-]{1,64}.
+func Valid(id string) bool {
+	for _, c := range []byte(id) {
+		letter := c|0x20 >= 'a' && c|0x20 <= 'z'
+		if !letter && (c < '0' || c > '9') && c != '_' && c != '-' {
+			return false
+		}
+	}
+	return id != "" && len(id) <= mostChars
+}
+
+// Check refuses an id that is not Valid.
+func Check(field, id string) error {
+	if !Valid(id) {
+		return problem.Invalid(field, "must be 1 to %d letters, digits, '_' or '-'", mostChars)
+	}
+	return nil
+}
+
+// Random returns an unguessable id.
+func Random() string { return strings.ToLower(rand.Text()[:randomChars]) }
+
+// Under returns an unguessable id that names its parent, so that a request finds the parent with no look-up.
+func Under(parent string) string { return parent + "_" + Random() }
+
+// Parent returns the parent of an id made by Under. It reports false for any other text.
+func Parent(id string) (string, bool) {
+	cut := len(id) - randomChars - 1
+	if cut < 1 || id[cut] != '_' || !Valid(id[:cut]) || !Valid(id[cut+1:]) {
+		return "", false
+	}
+	return id[:cut], true
+}

@@ -1,0 +1,120 @@
+// Package menu holds what a store sells and how a cart is priced.
+package menu
+
+import (
+	"cmp"
+	"fmt"
+
+	"upnext/internal/ident"
+	"upnext/internal/problem"
+)
+
+// Limits on a product. With those on a cart, they keep every total far inside an int64 and a JavaScript number.
+const (
+	MostPrice            = 1_000_000_000
+	MostStock            = 1_000_000_000
+	MostNameChars        = 200
+	MostGroups           = 10
+	MostChoices          = 30
+	MostMembershipMonths = 120
+	// MostProducts is the size of the largest menu.
+	MostProducts = 2000
+)
+
+// Product is one thing on a store's menu. Money is in minor units.
+type Product struct {
+	SKU      string
+	Name     string
+	Category string
+	Price    int64
+	// MemberPrice, if set, is what members pay instead.
+	MemberPrice *int64
+	// Stock is what is left, or nil for unlimited.
+	Stock *int64
+	// SoldOut is the staff's switch. It stops sales whatever the stock.
+	SoldOut bool
+	Options []OptionGroup
+	// MembershipMonths above 0 makes the product a membership.
+	MembershipMonths int
+}
+
+// OptionGroup is one question about a product, such as its size or its toppings.
+type OptionGroup struct {
+	Name     string `json:"name"`
+	Required bool   `json:"required"`
+	// Most is how many of the choices can be taken together.
+	Most    int      `json:"most"`
+	Choices []Choice `json:"choices"`
+}
+
+// Choice is one answer to an OptionGroup. Its price is added to the product's.
+type Choice struct {
+	Name    string `json:"name"`
+	Price   int64  `json:"price"`
+	SoldOut bool   `json:"sold_out"`
+}
+
+// Available reports whether at least one can be sold.
+func (p Product) Available() bool { return !p.SoldOut && (p.Stock == nil || *p.Stock > 0) }
+
+// Check refuses a product that could not be sold, naming the first field at fault.
+func (p Product) Check() error {
+	return cmp.Or(
+		ident.Check("sku", p.SKU),
+		problem.CheckName("name", p.Name, MostNameChars),
+		problem.CheckText("category", p.Category, MostNameChars),
+		problem.CheckRange("price", p.Price, 0, MostPrice),
+		checkIfSet("member_price", p.MemberPrice, p.Price),
+		checkIfSet("stock", p.Stock, MostStock),
+		problem.CheckRange("membership_months", p.MembershipMonths, 0, MostMembershipMonths),
+		checkGroups(p.Options),
+	)
+}
+
+func checkIfSet(field string, value *int64, most int64) error {
+	if value == nil {
+		return nil
+	}
+	return problem.CheckRange(field, *value, 0, most)
+}
+
+func checkGroups(groups []OptionGroup) error {
+	if len(groups) > MostGroups {
+		return problem.Invalid("options", "must have at most %d groups", MostGroups)
+	}
+	seen := map[string]bool{}
+	for i, group := range groups {
+		field := fmt.Sprintf("options[%d]", i)
+		if seen[group.Name] {
+			return problem.Invalid(field+".name", "%q names two groups", group.Name)
+		}
+		seen[group.Name] = true
+		if err := group.check(field); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (g OptionGroup) check(field string) error {
+	if len(g.Choices) == 0 || len(g.Choices) > MostChoices {
+		return problem.Invalid(field+".choices", "must have 1 to %d choices", MostChoices)
+	}
+	err := cmp.Or(
+		problem.CheckName(field+".name", g.Name, MostNameChars),
+		problem.CheckRange(field+".most", g.Most, 1, MostChoices),
+	)
+	seen := map[string]bool{}
+	for i, choice := range g.Choices {
+		at := fmt.Sprintf("%s.choices[%d]", field, i)
+		err = cmp.Or(err,
+			problem.CheckName(at+".name", choice.Name, MostNameChars),
+			problem.CheckRange(at+".price", choice.Price, 0, MostPrice),
+		)
+		if seen[choice.Name] {
+			return cmp.Or(err, error(problem.Invalid(at+".name", "%q names two choices", choice.Name)))
+		}
+		seen[choice.Name] = true
+	}
+	return err
+}

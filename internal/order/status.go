@@ -1,0 +1,24 @@
+package order
+
+// Status is where an order stands.
+type Status string
+
+// The statuses, in the order that an order meets them.
+const (
+	Unpaid    Status = "unpaid"
+	Waiting   Status = "waiting"
+	Making    Status = "making"
+	Ready     Status = "ready"
+	Collected Status = "collected"
+	Cancelled Status = "cancelled"
+	Expired   Status = "expired"
+)
+
+// Statuses lists every status.
+var Statuses = []Status{Unpaid, Waiting, Making, Ready, Collected, Cancelled, Expired}
+
+// InLine reports whether the order holds a place or a slot.
+func (s Status) InLine() bool { return s == Waiting || s == Making }
+
+// Open reports whether the shop still owes the customer this order.
+func (s Status) Open() bool { return s.InLine() || s == Ready }

@@ -1,0 +1,52 @@
+package problem
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+)
+
+// CheckRange refuses a number outside least..most.
+func CheckRange[N ~int | ~int64](field string, value, least, most N) error {
+	if value < least || value > most {
+		return Invalid(field, "must be from %d to %d", least, most)
+	}
+	return nil
+}
+
+// CheckSeconds refuses a duration under a second or over most.
+func CheckSeconds(field string, value, most time.Duration) error {
+	return CheckRange(field, int64(value/time.Second), 1, int64(most/time.Second))
+}
+
+// CheckText refuses text that is too long, or that a database could not store whole.
+func CheckText(field, text string, mostChars int) error {
+	switch {
+	case !utf8.ValidString(text) || strings.ContainsRune(text, 0):
+		return Invalid(field, "must be UTF-8 text with no NUL character")
+	case utf8.RuneCountInString(text) > mostChars:
+		return Invalid(field, "must be at most %d characters", mostChars)
+	}
+	return nil
+}
+
+// CheckName is CheckText for text that cannot be blank.
+func CheckName(field, text string, mostChars int) error {
+	if strings.TrimSpace(text) == "" {
+		return Invalid(field, "is required")
+	}
+	return CheckText(field, text, mostChars)
+}
+
+// CheckOneOf refuses a value that is not among those allowed, and lists them.
+func CheckOneOf[S ~string](field string, value S, allowed ...S) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	names := make([]string, len(allowed))
+	for i, name := range allowed {
+		names[i] = string(name)
+	}
+	return Invalid(field, "must be one of: %s", strings.Join(names, ", "))
+}
