@@ -1,0 +1,71 @@
+package hours_test
+
+import (
+	"testing"
+	"time"
+	_ "time/tzdata"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"upnext/internal/hours"
+	"upnext/internal/problem"
+)
+
+func on(day, opens, closes string) hours.Week {
+	return hours.Week{{Day: day, Opens: opens, Closes: closes}}
+}
+
+func TestNextOpen(t *testing.T) {
+	const shanghai, newYork = "Asia/Shanghai", "America/New_York"
+	twice := append(on("mon", "17:00", "21:00"), on("mon", "09:00", "12:00")...)
+	// 2 March 2026 is a Monday. New York changes its clocks on 8 March and 1 November, both Sundays.
+	cases := []struct {
+		name      string
+		week      hours.Week
+		zone      string
+		now, want string
+	}{
+		{"no hours", nil, shanghai, "2026-03-02T03:00:00+08:00", "2026-03-02T03:00:00+08:00"},
+		{"just before opening", twice, shanghai, "2026-03-02T08:59:59.5+08:00", "2026-03-02T09:00:00+08:00"},
+		{"at opening", twice, shanghai, "2026-03-02T09:00:00+08:00", "2026-03-02T09:00:00+08:00"},
+		{"at closing", twice, shanghai, "2026-03-02T12:00:00+08:00", "2026-03-02T17:00:00+08:00"},
+		{"until next week", twice, shanghai, "2026-03-02T21:00:00+08:00", "2026-03-09T09:00:00+08:00"},
+		{"Sunday night into Monday", on("sun", "22:00", "02:00"), shanghai, "2026-03-02T01:59:00+08:00", "2026-03-02T01:59:00+08:00"},
+		{"the morning before a late night", on("mon", "22:00", "02:00"), shanghai, "2026-03-02T01:00:00+08:00", "2026-03-02T22:00:00+08:00"},
+		{"until midnight", on("mon", "00:00", "24:00"), shanghai, "2026-03-02T23:59:59+08:00", "2026-03-02T23:59:59+08:00"},
+		{"equal times are a whole day", on("mon", "06:00", "06:00"), shanghai, "2026-03-03T05:00:00+08:00", "2026-03-03T05:00:00+08:00"},
+		{"over a short night", on("sun", "09:00", "17:00"), newYork, "2026-03-07T20:00:00-05:00", "2026-03-08T09:00:00-04:00"},
+		{"over a long night", on("sun", "09:00", "17:00"), newYork, "2026-10-31T20:00:00-04:00", "2026-11-01T09:00:00-05:00"},
+		{"a skipped opening time", on("sun", "02:30", "05:00"), newYork, "2026-03-08T01:00:00-05:00", "2026-03-08T03:00:00-04:00"},
+		{"a skipped period", on("sun", "02:10", "02:50"), newYork, "2026-03-08T01:00:00-05:00", "2026-03-15T02:10:00-04:00"},
+		{"a repeated hour", on("sat", "20:00", "02:00"), newYork, "2026-11-01T01:30:00-05:00", "2026-11-01T01:30:00-05:00"},
+	}
+	for _, c := range cases {
+		t.Run(c.name, func(t *testing.T) {
+			require.NoError(t, c.week.Check())
+			zone, err := time.LoadLocation(c.zone)
+			require.NoError(t, err)
+			now, err := time.Parse(time.RFC3339, c.now)
+			require.NoError(t, err)
+			assert.Equal(t, c.want, c.week.NextOpen(now.UTC(), zone).In(zone).Format(time.RFC3339Nano))
+		})
+	}
+}
+
+func TestCheckNamesTheField(t *testing.T) {
+	for _, c := range []struct {
+		week  hours.Week
+		field string
+	}{
+		{on("Monday", "09:00", "17:00"), "hours[0].day"},
+		{on("mon", "9:00", "17:00"), "hours[0].opens"},
+		{on("mon", "24:00", "17:00"), "hours[0].opens"},
+		{append(on("mon", "09:00", "17:00"), on("tue", "09:00", "24:01")...), "hours[1].closes"},
+		{make(hours.Week, hours.MostPeriods+1), "hours"},
+	} {
+		refusal := problem.As(c.week.Check())
+		require.NotNil(t, refusal, c.field)
+		assert.Equal(t, c.field, refusal.Field)
+	}
+}

@@ -1,0 +1,65 @@
+package money_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"golang.org/x/text/language"
+
+	"upnext/internal/money"
+	"upnext/internal/problem"
+)
+
+func TestCheck(t *testing.T) {
+	for _, code := range []string{"CNY", "USD", "TWD", "VES"} {
+		require.NoError(t, money.Check("currency", code))
+	}
+	for _, code := range []string{"", "cny", "RMB", "XXX", "¥"} {
+		assert.True(t, problem.Is(money.Check("currency", code), problem.InvalidInput), code)
+	}
+}
+
+func TestWriting(t *testing.T) {
+	for _, c := range []struct {
+		minor                 int64
+		code, decimal, format string
+	}{
+		{123450, "CNY", "1234.50", "¥1,234.50"},
+		{5, "USD", "0.05", "$0.05"},
+		{-1250, "USD", "-12.50", "-$12.50"},
+		{1200, "JPY", "1200", "¥1,200"},
+		{1250, "KWD", "1.250", "KWD\u00a01.250"},
+		{999_999_999_999_999, "EUR", "9999999999999.99", "€9,999,999,999,999.99"},
+	} {
+		assert.Equal(t, c.decimal, money.Decimal(c.minor, c.code))
+		assert.Equal(t, c.format, money.Format(c.minor, c.code, language.English))
+	}
+	assert.Equal(t, "¥12.50", money.Format(1250, "CNY", language.SimplifiedChinese))
+}
+
+func TestParse(t *testing.T) {
+	for _, c := range []struct {
+		text, code string
+		want       int64
+	}{
+		{"12", "CNY", 1200}, {"12.5", "CNY", 1250}, {"12,50 €", "EUR", 1250}, {"￥１２．５", "CNY", 1250},
+		{"18元", "CNY", 1800}, {"NT$ 65", "TWD", 6500}, {"usd 1,234.50", "USD", 123450}, {"19.99", "USD", 1999},
+		{"25.000", "VND", 25000}, {"1.250", "KWD", 1250}, {"0", "USD", 0},
+	} {
+		got, err := money.Parse(c.text, c.code)
+		require.NoError(t, err, c.text)
+		assert.Equal(t, c.want, got, c.text)
+	}
+}
+
+func TestParseSaysWhyNot(t *testing.T) {
+	for text, cause := range map[string]string{
+		" ": "required", "$12": "not an amount in CNY", "1,250": "could mean", "0.125": "too many decimals",
+		"-1": "negative", "99999999999999999999": "too large", "1.2.3": "not a number",
+	} {
+		_, err := money.Parse(text, "CNY")
+		require.ErrorContains(t, err, cause, text)
+		assert.True(t, problem.Is(err, problem.InvalidInput))
+	}
+}
