@@ -52,6 +52,7 @@ type Line interface {
 // Watcher hears of one store's changes. Its methods must return quickly and must not call the Line.
 type Watcher interface {
 	// Changed gives newly applied events, in order. Delivery can fail, so a watcher checks the numbers for gaps.
+	// It may keep the slice, but not change it.
 	Changed(events []Event)
 	// Stale says that changes may have been missed: the subscription has just begun or resumed, or a
 	// snapshot was installed.

@@ -1,0 +1,50 @@
+package redisline
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/sony/gobreaker/v2"
+)
+
+const (
+	// callTime bounds a call that touches a few orders, and bulkTime one that carries a whole line.
+	callTime = 1500 * time.Millisecond
+	bulkTime = 5 * time.Second
+
+	failuresToOpen = 3
+	retryAfter     = 500 * time.Millisecond
+)
+
+// errAbandoned marks a call that its caller gave up on, which says nothing about Redis.
+var errAbandoned = errors.New("abandoned")
+
+// breaker fails calls at once while Redis is away, so that requests do not each wait out a timeout.
+type breaker struct {
+	circuit *gobreaker.CircuitBreaker[struct{}]
+}
+
+func newBreaker() breaker {
+	return breaker{gobreaker.NewCircuitBreaker[struct{}](gobreaker.Settings{
+		Timeout:      retryAfter,
+		ReadyToTrip:  func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= failuresToOpen },
+		IsSuccessful: func(err error) bool { return err == nil || errors.Is(err, redis.Nil) },
+		IsExcluded:   func(err error) bool { return errors.Is(err, errAbandoned) },
+	})}
+}
+
+func (b breaker) call(ctx context.Context, limit time.Duration, do func(context.Context) error) error {
+	_, err := b.circuit.Execute(func() (struct{}, error) {
+		bounded, cancel := context.WithTimeout(ctx, limit)
+		defer cancel()
+		err := do(bounded)
+		if err != nil && errors.Is(ctx.Err(), context.Canceled) {
+			err = fmt.Errorf("%w: %w", errAbandoned, err)
+		}
+		return struct{}{}, err
+	})
+	return err
+}
