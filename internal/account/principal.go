@@ -1,0 +1,97 @@
+// Package account says who a caller is and what they may do: people, customers, API keys and sign-ins.
+package account
+
+import (
+	"slices"
+
+	"upnext/internal/problem"
+)
+
+// Role is what someone is to the chain.
+type Role string
+
+// The roles. Managers, staff and riders work for named stores.
+const (
+	Admin    Role = "admin"
+	Manager  Role = "manager"
+	Staff    Role = "staff"
+	Rider    Role = "rider"
+	Customer Role = "customer"
+)
+
+// StaffRoles lists the roles of those who work for the chain.
+var StaffRoles = []Role{Admin, Manager, Staff, Rider}
+
+// Permission is a kind of work.
+type Permission string
+
+const (
+	// WorkKitchen is seeing a store's orders, taking and advancing them, confirming counter payments, and the
+	// limit, pause and sold-out switches.
+	WorkKitchen Permission = "work_kitchen"
+	// Deliver is seeing a store's delivery orders, and taking and handing them over.
+	Deliver Permission = "deliver"
+	// ManageStore is a store's settings, menu, coupons, sales, reports, staff and riders.
+	ManageStore Permission = "manage_store"
+	// Administer is whatever is not one store's: new stores, wallets, keys, webhooks, managers and admins.
+	Administer Permission = "administer"
+)
+
+var permissions = map[Role][]Permission{
+	Admin:   {WorkKitchen, Deliver, ManageStore, Administer},
+	Manager: {WorkKitchen, Deliver, ManageStore},
+	Staff:   {WorkKitchen},
+	Rider:   {Deliver},
+}
+
+// Principal is a caller. The zero value is an anonymous one, who may do nothing.
+type Principal struct {
+	Role Role
+	// Subject is stable, and no two callers share it. It scopes idempotency keys and signs the change log.
+	// It is "root", "key:ID", "user:ID" or "customer:ID".
+	Subject string
+	// Name is for showing. It is empty for a guest.
+	Name string
+	// Stores are those of a manager, staff member or rider. An admin has every store, and lists none.
+	Stores []string
+	// Customer is the customer's id, for that role only.
+	Customer string
+	// Guest marks a customer who has no way to sign in again.
+	Guest bool
+	// Session is the id of the sign-in, if the caller came by one. It is not the token.
+	Session string
+}
+
+// Anonymous reports whether the caller showed no credential.
+func (p Principal) Anonymous() bool { return p.Role == "" }
+
+// Unrestricted reports whether the caller may do everything in every store.
+func (p Principal) Unrestricted() bool { return p.Role == Admin }
+
+// Has reports whether the caller's role has the permission, in whichever stores are theirs.
+func (p Principal) Has(permission Permission) bool {
+	return slices.Contains(permissions[p.Role], permission)
+}
+
+// Can reports whether the caller has the permission in the store. For Administer, the store does not matter.
+func (p Principal) Can(permission Permission, store string) bool {
+	return p.Has(permission) && (p.Unrestricted() || slices.Contains(p.Stores, store))
+}
+
+// Require is Can as a refusal: unauthorized for an anonymous caller, else forbidden.
+func (p Principal) Require(permission Permission, store string) error {
+	if p.Can(permission, store) {
+		return nil
+	}
+	return p.refusal()
+}
+
+// Is reports whether the caller is this customer. Nobody is the customer "" of a till's order.
+func (p Principal) Is(customer string) bool { return customer != "" && p.Customer == customer }
+
+func (p Principal) refusal() error {
+	if p.Anonymous() {
+		return problem.New(problem.Unauthorized, "sign in, or send a key or token")
+	}
+	return problem.New(problem.Forbidden, "your role or your stores do not allow this")
+}

@@ -1,0 +1,110 @@
+package sheet
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"upnext/internal/numeral"
+	"upnext/internal/problem"
+)
+
+// Row is one row of data. Its methods take a Column's Name.
+type Row struct {
+	// Number is the row's number in a spreadsheet, from 1, counting titles, the header and blank rows.
+	Number int
+
+	table *Table
+	cells []string
+}
+
+// Clean gives text the form that Row.Text returns, in which what looks the same is the same.
+func Clean(text string) string {
+	return strings.TrimSpace(norm.NFC.String(strings.ReplaceAll(lineEnds.Replace(text), "\u00a0", " ")))
+}
+
+// Text returns a cell, or "" if the file lacks the column.
+func (r Row) Text(column string) string {
+	if place := slices.Index(r.table.columns, column); place >= 0 {
+		return r.cells[place]
+	}
+	return ""
+}
+
+// Invalid refuses a cell. The refusal's field is like "row 3, price".
+func (r Row) Invalid(column, format string, args ...any) error {
+	return problem.Invalid(fmt.Sprintf("row %d, %s", r.Number, column), format, args...)
+}
+
+// MarkFor returns the decimal mark with which to read a number from this row, if the file shows it.
+func (r Row) MarkFor(text string) numeral.Mark {
+	// Spreadsheets separate cells by commas only where the decimal mark is a point.
+	if r.table.mark == numeral.Unknown && r.table.separator == ',' && !strings.Contains(text, ",") {
+		return numeral.Point
+	}
+	return r.table.mark
+}
+
+// Float reads a finite number, such as 12.5, "12,5" or 1.25E+01. It refuses an empty cell.
+func (r Row) Float(column string) (float64, error) {
+	return r.number(column, r.MarkFor(r.Text(column)))
+}
+
+// Int reads a whole number, such as 12, 12.0 or "1,200". It refuses an empty cell.
+func (r Row) Int(column string) (int64, error) {
+	const mostExact = 1 << 53
+	text := r.Text(column)
+	mark := r.MarkFor(text)
+	// "1,200" can only be twelve hundred, but "1.000" may be one in a cell that shows three decimals.
+	if mark == numeral.Unknown && (r.table.separator == ',' || !strings.HasSuffix(text, "000")) {
+		mark = numeral.Whole
+	}
+	value, err := r.number(column, mark)
+	switch {
+	case err != nil:
+		return 0, err
+	case value != math.Trunc(value):
+		return 0, r.Invalid(column, "%q is not a whole number", text)
+	case math.Abs(value) >= mostExact:
+		return 0, r.Invalid(column, "%q is too large", text)
+	}
+	return int64(value), nil
+}
+
+func (r Row) number(column string, mark numeral.Mark) (float64, error) {
+	text := r.Text(column)
+	if text == "" {
+		return 0, r.Invalid(column, "is empty, and needs a number")
+	}
+	digits, exponent := text, ""
+	if at := strings.IndexAny(text, "eE"); at > 0 {
+		if _, err := strconv.ParseInt(text[at+1:], 10, 16); err == nil {
+			digits, exponent = strings.Replace(text[:at], ",", ".", 1), text[at:]
+			mark = numeral.Point
+		}
+	}
+	plain, err := numeral.Plain(digits, mark)
+	if err != nil {
+		return 0, r.Invalid(column, "%s", err)
+	}
+	value, err := strconv.ParseFloat(plain+exponent, 64)
+	if err != nil {
+		return 0, r.Invalid(column, "%q is too large", text)
+	}
+	return value, nil
+}
+
+// Bool reads yes or no, in English or Chinese. An empty cell is no.
+func (r Row) Bool(column string) (bool, error) {
+	switch strings.ToLower(numeral.Normal(r.Text(column))) {
+	case "yes", "y", "true", "1", "是":
+		return true, nil
+	case "no", "n", "false", "0", "否", "":
+		return false, nil
+	}
+	return false, r.Invalid(column, "%.40q must be yes or no", r.Text(column))
+}
