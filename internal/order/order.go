@@ -39,6 +39,8 @@ type Order struct {
 	Number int
 	// JoinedAt is the position on joining, or 0 for an order that never waited.
 	JoinedAt int
+	// JoinedLimit is the store's limit at that moment, for replaying its history.
+	JoinedLimit int
 
 	Bill
 	Currency   string
@@ -51,8 +53,14 @@ type Order struct {
 	// Rider is the account that took a delivery order.
 	Rider string
 	// Sale is the flash sale in which the order was won. Its stock is the sale's, not the product's.
-	Sale    string
-	Overdue bool
+	Sale string
+	// Quote is the id of the quote that made the order.
+	Quote string
+	// Membership is the time that the order added to its owner's membership, which a cancel takes back.
+	Membership time.Duration
+	Overdue    bool
+	// Recalled marks an order that staff took back from Ready. Its making time teaches the estimator nothing more.
+	Recalled bool
 	// Told is the time until ready that the customer was given on joining.
 	Told Promise
 
@@ -63,6 +71,8 @@ type Order struct {
 	ReadyAt   time.Time
 	// EndedAt is when the order was collected, cancelled or expired.
 	EndedAt time.Time
+	// DueAt is when an unpaid order expires, or a waiting one becomes overdue.
+	DueAt time.Time
 }
 
 // Promise is a median time until ready, with its 80% range.

@@ -1,0 +1,85 @@
+package record
+
+import (
+	"context"
+
+	"upnext/internal/line"
+	"upnext/internal/order"
+	"upnext/internal/store"
+)
+
+// StoreTx is a transaction that holds one store's lock. Since nobody else can change the store, it keeps what it
+// has read and gathers what it adds, so that a burst of orders costs a few statements in all.
+type StoreTx struct {
+	*Tx
+	// Store is saved at the end if an event was logged, so a change to it needs an event.
+	Store store.Store
+
+	events    []line.Event
+	newOrders []order.Order
+	answers   []answer
+	products  map[string]*cachedProduct
+	// making is nil until it is first needed.
+	making []line.Entry
+}
+
+func lockStore(ctx context.Context, tx *Tx, id string) (*StoreTx, error) {
+	locked, err := readStore(ctx, tx, id, tx.db.dialect.lockRow)
+	if err != nil {
+		return nil, err
+	}
+	// The wait for the lock may have been long, and times in a store's log should not run backwards.
+	tx.Now = tx.db.now()
+	return &StoreTx{Tx: tx, Store: locked, products: map[string]*cachedProduct{}}, nil
+}
+
+// Log adds an event to the store's log and returns its number.
+func (tx *StoreTx) Log(event line.Event) int64 {
+	tx.writes++
+	tx.Store.Seq++
+	tx.Store.ChangedAt = tx.Now
+	event.Store, event.Seq, event.At = tx.Store.ID, tx.Store.Seq, tx.Now
+	tx.events = append(tx.events, event)
+	return event.Seq
+}
+
+// Notice tells open screens that something other than the line has changed.
+func (tx *StoreTx) Notice() { tx.Log(line.Event{Kind: line.Noticed}) }
+
+func (tx *StoreTx) finish(ctx context.Context) error {
+	if err := tx.flushOrders(ctx); err != nil {
+		return err
+	}
+	if err := tx.flushProducts(ctx); err != nil {
+		return err
+	}
+	if err := answers.insert(ctx, tx.Tx, tx.answers...); err != nil || len(tx.events) == 0 {
+		return err
+	}
+	if err := events.insert(ctx, tx.Tx, tx.events...); err != nil {
+		return err
+	}
+	_, err := stores.update(ctx, tx.Tx, tx.Store)
+	return err
+}
+
+// AddStore makes a store and logs its first event. It reports false, and does nothing, if the id is taken.
+func (db *DB) AddStore(ctx context.Context, made store.Store, actor string) (added bool, err error) {
+	var logged []line.Event
+	err = db.Write(ctx, func(ctx context.Context, plain *Tx) error {
+		if added, err = stores.insertNew(ctx, plain, made); err != nil || !added {
+			return err
+		}
+		tx := &StoreTx{Tx: plain, Store: made}
+		tx.Log(line.Event{Kind: line.CapacityChanged, Capacity: made.Capacity, Model: made.Model})
+		logged = tx.events
+		if err := tx.LogLimitChange(ctx, actor, line.Capacity{}, ""); err != nil {
+			return err
+		}
+		return tx.finish(ctx)
+	})
+	if err == nil && added && db.stores.afterCommit != nil {
+		db.stores.afterCommit(logged)
+	}
+	return added, err
+}

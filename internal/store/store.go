@@ -1,0 +1,73 @@
+package store
+
+import (
+	"time"
+
+	"upnext/internal/line"
+	"upnext/internal/problem"
+)
+
+// Store is a shop as the record has it.
+type Store struct {
+	ID string
+	Settings
+
+	// Seq is the number of the latest event.
+	Seq        int64
+	LastTicket int64
+	Numbers    Numbers
+	Making     line.Load
+	Waiting    line.Load
+	// Model is the encoded eta.Model, and Tuner the automatic limit's state.
+	Model string
+	Tuner string
+	// ChangedAt is the time of the latest event.
+	ChangedAt time.Time
+}
+
+// Numbers hands out pickup numbers, which restart each local day.
+type Numbers struct {
+	Last int
+	Day  string
+	// Carried is the highest number that was still open when the day began. Only those up to it can collide.
+	Carried int
+}
+
+// Day names the store's local day at this moment.
+func (s Settings) Day(now time.Time) string { return now.In(s.Zone()).Format(time.DateOnly) }
+
+// PausedAt reports whether a pause is in force.
+func (s Settings) PausedAt(now time.Time) bool {
+	return s.Paused && (s.PausedUntil.IsZero() || now.Before(s.PausedUntil))
+}
+
+// CheckOpen refuses new orders while the store is paused or closed, and says when it reopens if that is known.
+func (s Settings) CheckOpen(now time.Time) error {
+	if s.PausedAt(now) {
+		if s.PausedUntil.IsZero() {
+			return problem.New(problem.StorePaused, "the store has paused new orders until its staff resume them")
+		}
+		return s.reopening(problem.StorePaused, "has paused new orders", now, s.Hours.NextOpen(s.PausedUntil, s.Zone()))
+	}
+	if opens := s.Hours.NextOpen(now, s.Zone()); opens.After(now) {
+		return s.reopening(problem.StoreClosed, "is closed", now, opens)
+	}
+	return nil
+}
+
+func (s Settings) reopening(code problem.Code, state string, now, at time.Time) error {
+	refusal := problem.New(code, "the store %s and reopens at %s", state, at.In(s.Zone()).Format(time.RFC3339))
+	refusal.ReopensAt = at
+	return refusal.After(at.Sub(now))
+}
+
+// CheckRoom refuses new orders while the line is at its longest.
+func (s Store) CheckRoom() error {
+	if s.Waiting.Orders < s.MaxWaiting {
+		return nil
+	}
+	// A place frees each time that an order is finished.
+	wait := max(s.TypicalMaking/time.Duration(max(s.Making.Orders, 1)), time.Second).Round(time.Second)
+	return problem.New(problem.LineFull, "%d orders are waiting, which is this store's max_waiting; try again in %d s",
+		s.Waiting.Orders, int(wait.Seconds())).After(wait)
+}
