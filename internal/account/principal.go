@@ -3,6 +3,7 @@ package account
 
 import (
 	"slices"
+	"strings"
 
 	"upnext/internal/problem"
 )
@@ -47,10 +48,10 @@ var permissions = map[Role][]Permission{
 // Principal is a caller. The zero value is an anonymous one, who may do nothing.
 type Principal struct {
 	Role Role
-	// Subject is stable, and no two callers share it. It scopes idempotency keys and signs the change log.
+	// Subject is stable, and no two callers share it. It scopes idempotency keys.
 	// It is "root", "key:ID", "user:ID" or "customer:ID".
 	Subject string
-	// Name is for showing. It is empty for a guest.
+	// Name is the sign-in name, or "key:NAME". It signs the change log. A guest and a chain's customer have none.
 	Name string
 	// Stores are those of a manager, staff member or rider. An admin has every store, and lists none.
 	Stores []string
@@ -64,6 +65,14 @@ type Principal struct {
 
 // Anonymous reports whether the caller showed no credential.
 func (p Principal) Anonymous() bool { return p.Role == "" }
+
+// Account is the id of the user, guest or chain's customer. A key has none.
+func (p Principal) Account() string {
+	if id, isUser := strings.CutPrefix(p.Subject, userPrefix); isUser {
+		return id
+	}
+	return p.Customer
+}
 
 // Unrestricted reports whether the caller may do everything in every store.
 func (p Principal) Unrestricted() bool { return p.Role == Admin }
@@ -81,6 +90,14 @@ func (p Principal) Can(permission Permission, store string) bool {
 // Require is Can as a refusal: unauthorized for an anonymous caller, else forbidden.
 func (p Principal) Require(permission Permission, store string) error {
 	if p.Can(permission, store) {
+		return nil
+	}
+	return p.refusal()
+}
+
+// RequireAny is Has as a refusal.
+func (p Principal) RequireAny(permission Permission) error {
+	if p.Has(permission) {
 		return nil
 	}
 	return p.refusal()

@@ -48,6 +48,12 @@ const (
 	WrongCode           Code = "wrong_code"
 )
 
+// Codes for accounts.
+const (
+	NameTaken Code = "name_taken"
+	LastAdmin Code = "last_admin"
+)
+
 // Codes for flash sales.
 const (
 	NotStarted      Code = "not_started"
@@ -91,6 +97,9 @@ var statuses = map[Code]int{
 	OrderExpired:        http.StatusConflict,
 	AlreadyTaken:        http.StatusConflict,
 	WrongCode:           http.StatusUnprocessableEntity,
+
+	NameTaken: http.StatusConflict,
+	LastAdmin: http.StatusConflict,
 
 	NotStarted:      http.StatusConflict,
 	Ended:           http.StatusConflict,

@@ -1,0 +1,209 @@
+package access
+
+import (
+	"cmp"
+	"context"
+
+	"upnext/internal/account"
+	"upnext/internal/problem"
+	"upnext/internal/record"
+)
+
+// NewPerson is someone who is to work for the chain.
+type NewPerson struct {
+	Name, Password string
+	Role           account.Role
+	// Stores is empty for an admin.
+	Stores []string
+}
+
+// PersonChange leaves alone what is not set.
+type PersonChange struct {
+	Role     account.Role
+	Stores   []string
+	Password *string
+}
+
+// People lists, by name, those whom the caller manages. It holds no customers.
+func (s *Service) People(ctx context.Context, by account.Principal) ([]account.User, error) {
+	if err := by.RequireAny(account.ManageStore); err != nil {
+		return nil, err
+	}
+	logins, err := s.db.People(ctx)
+	var people []account.User
+	for _, login := range logins {
+		if by.Manages(login.Grant) {
+			people = append(people, login.User)
+		}
+	}
+	return people, err
+}
+
+// FindCustomer gives an admin the account with this sign-in name, or problem.NotFound.
+func (s *Service) FindCustomer(ctx context.Context, by account.Principal, name string) (account.User, error) {
+	if err := by.RequireAny(account.Administer); err != nil {
+		return account.User{}, err
+	}
+	login, err := s.db.LoginNamed(ctx, name)
+	if problem.Is(err, problem.NotFound) || (err == nil && login.Role != account.Customer) {
+		return account.User{}, problem.New(problem.NotFound, "no customer signs in with this name").In("name")
+	}
+	return login.User, err
+}
+
+// CheckCustomer refuses an id under which nobody could spend money: any of a chain's will do, but a local one must
+// be a customer's account or a guest who is still signed in.
+func (s *Service) CheckCustomer(ctx context.Context, id string) error {
+	if !account.IsLocalID(id) {
+		return account.CheckCustomerID("customer", id)
+	}
+	login, err := s.db.Login(ctx, id)
+	known := login.Role == account.Customer
+	if problem.Is(err, problem.NotFound) {
+		known, err = s.db.HasSession(ctx, id)
+	}
+	if err == nil && !known {
+		return problem.New(problem.NotFound, "there is no such customer").In("customer")
+	}
+	return err
+}
+
+// grant checks a role and stores that the caller wants to give.
+func (s *Service) grant(ctx context.Context, by account.Principal, role account.Role, stores []string) (account.Grant, error) {
+	grant, err := account.NewGrant(role, stores)
+	if err != nil {
+		return grant, err
+	}
+	if err := by.RequireManages(grant); err != nil {
+		return grant, err
+	}
+	return grant, s.db.CheckStoresExist(ctx, grant.Stores)
+}
+
+// AddPerson makes an account for someone whom the caller will manage.
+func (s *Service) AddPerson(ctx context.Context, by account.Principal, person NewPerson) (account.User, error) {
+	if err := by.RequireAny(account.ManageStore); err != nil {
+		return account.User{}, err
+	}
+	grant, err := s.grant(ctx, by, person.Role, person.Stores)
+	if err != nil {
+		return account.User{}, err
+	}
+	login, err := s.newLogin(ctx, person.Name, person.Password, grant)
+	if err != nil {
+		return account.User{}, err
+	}
+	return write(ctx, s.db, func(ctx context.Context, tx *record.Tx) (account.User, error) {
+		return addPerson(ctx, tx, by, login)
+	})
+}
+
+func addPerson(ctx context.Context, tx *record.Tx, by account.Principal, login record.Login) (account.User, error) {
+	user, err := addLogin(ctx, tx, login)
+	if err != nil {
+		return user, err
+	}
+	return user, logRole(ctx, tx, by, user.Name, account.Grant{}, user.Grant)
+}
+
+func logRole(ctx context.Context, tx *record.Tx, by account.Principal, name string, was, became account.Grant) error {
+	return tx.LogChange(ctx, record.Change{Actor: by.Name, Kind: record.RoleChange, Subject: name, Was: was.String(), Became: became.String()})
+}
+
+// managed runs work on a locked account that the caller manages. Work is told whether that is the only admin.
+func (s *Service) managed(ctx context.Context, by account.Principal, id string,
+	work func(ctx context.Context, tx *record.Tx, login record.Login, lastAdmin bool) error,
+) error {
+	if err := by.RequireAny(account.ManageStore); err != nil {
+		return err
+	}
+	return s.db.Write(ctx, func(ctx context.Context, tx *record.Tx) error {
+		admins, err := tx.LockAdmins(ctx)
+		if err != nil {
+			return err
+		}
+		login, err := tx.LockLogin(ctx, id)
+		if err := cmp.Or(err, by.RequireManages(login.Grant)); err != nil {
+			return err
+		}
+		return work(ctx, tx, login, login.Role == account.Admin && admins == 1)
+	})
+}
+
+func lastAdminStays() error {
+	return problem.New(problem.LastAdmin, "this is the only admin; add another first")
+}
+
+// UpdatePerson changes a role, stores or a password, and ends the account's sessions if anything changed.
+// An admin can also set a customer's password.
+func (s *Service) UpdatePerson(ctx context.Context, by account.Principal, id string, change PersonChange) (account.User, error) {
+	err := by.RequireAny(account.ManageStore)
+	var hash string
+	if err == nil && change.Password != nil {
+		hash, err = s.newHash(ctx, *change.Password)
+	}
+	if err != nil {
+		return account.User{}, err
+	}
+	var updated account.User
+	err = s.managed(ctx, by, id, func(ctx context.Context, tx *record.Tx, login record.Login, lastAdmin bool) error {
+		grant, err := s.changedGrant(ctx, by, login.Grant, change)
+		if err != nil {
+			return err
+		}
+		if was := login.Grant; grant.String() != was.String() {
+			if lastAdmin {
+				return lastAdminStays()
+			}
+			login.Grant = grant
+			if err := saveAndSignOut(ctx, tx, login); err != nil {
+				return err
+			}
+			if err := logRole(ctx, tx, by, login.Name, was, grant); err != nil {
+				return err
+			}
+		}
+		if updated = login.User; hash == "" {
+			return nil
+		}
+		return setPassword(ctx, tx, by.Name, login, hash)
+	})
+	return updated, err
+}
+
+func (s *Service) changedGrant(ctx context.Context, by account.Principal, was account.Grant, change PersonChange) (account.Grant, error) {
+	if change.Role == "" && change.Stores == nil {
+		return was, nil
+	}
+	if was.Role == account.Customer {
+		return was, problem.Invalid("role", "a customer's account cannot be given a role; add a person instead")
+	}
+	role, stores := cmp.Or(change.Role, was.Role), change.Stores
+	if stores == nil && role != account.Admin {
+		stores = was.Stores
+	}
+	return s.grant(ctx, by, role, stores)
+}
+
+// SignOutPerson ends all sessions of someone whom the caller manages.
+func (s *Service) SignOutPerson(ctx context.Context, by account.Principal, id string) error {
+	return s.managed(ctx, by, id, func(ctx context.Context, tx *record.Tx, _ record.Login, _ bool) error {
+		return tx.EndSessions(ctx, id)
+	})
+}
+
+// RemovePerson deletes an account and ends its sessions.
+func (s *Service) RemovePerson(ctx context.Context, by account.Principal, id string) error {
+	return s.managed(ctx, by, id, func(ctx context.Context, tx *record.Tx, login record.Login, lastAdmin bool) error {
+		if lastAdmin {
+			return lastAdminStays()
+		}
+		if err := tx.DeleteLogin(ctx, id); err != nil {
+			return err
+		}
+		if err := tx.EndSessions(ctx, id); err != nil {
+			return err
+		}
+		return logRole(ctx, tx, by, login.Name, login.Grant, account.Grant{})
+	})
+}

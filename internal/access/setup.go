@@ -1,0 +1,47 @@
+package access
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"upnext/internal/account"
+	"upnext/internal/problem"
+	"upnext/internal/record"
+)
+
+// NeedsSetup reports whether there is no admin yet. Once there is one, there always is.
+func (s *Service) NeedsSetup(ctx context.Context) (bool, error) {
+	admins, err := s.db.Admins(ctx)
+	return err == nil && admins == 0, err
+}
+
+// SetupToken stands in for the root key in the link that is printed at first start. It is the same on every node,
+// and is good for nothing once SetUp has succeeded.
+func (s *Service) SetupToken() string {
+	if s.secrets.RootKey == "" {
+		return ""
+	}
+	return digest(s.secrets.RootKey, "first-run set-up")[:32]
+}
+
+// SetUp makes the first admin and signs them in. Proof is the SetupToken or the root key.
+func (s *Service) SetUp(ctx context.Context, proof, name, password string) (SignedIn, error) {
+	if proof = strings.TrimSpace(proof); !matches(proof, s.SetupToken()) && !matches(proof, s.secrets.RootKey) {
+		return SignedIn{}, problem.New(problem.BadCredentials, "use the set-up link that the server printed, or the root key")
+	}
+	login, err := s.newLogin(ctx, name, password, account.Grant{Role: account.Admin})
+	if err != nil {
+		return SignedIn{}, err
+	}
+	return write(ctx, s.db, func(ctx context.Context, tx *record.Tx) (SignedIn, error) {
+		if admins, err := tx.LockAdmins(ctx); err != nil || admins > 0 {
+			return SignedIn{}, cmp.Or(err, error(problem.New(problem.Conflict, "set-up is already done; sign in")))
+		}
+		admin, err := addPerson(ctx, tx, account.Root(), login)
+		if err != nil {
+			return SignedIn{}, err
+		}
+		return s.signInUser(ctx, tx, admin)
+	})
+}

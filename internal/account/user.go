@@ -1,0 +1,151 @@
+package account
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+
+	"upnext/internal/ident"
+	"upnext/internal/problem"
+)
+
+// Limits on accounts and keys.
+const (
+	MostNameChars      = 100
+	LeastPasswordChars = 8
+	MostPasswordChars  = 256
+	MostStores         = 500
+)
+
+// localPrefix holds a dot, which a URL path allows and ident.Valid does not, so no caller can choose such an id.
+const localPrefix = "u."
+
+// NewID returns an id for a local account or a guest.
+func NewID() string { return localPrefix + ident.Random() }
+
+// IsLocalID reports whether id has the form of those that NewID makes.
+func IsLocalID(id string) bool {
+	rest, local := strings.CutPrefix(id, localPrefix)
+	return local && ident.Valid(rest)
+}
+
+// CheckCustomerID refuses what is neither a chain's own customer id nor a local one.
+func CheckCustomerID(field, id string) error {
+	if IsLocalID(id) {
+		return nil
+	}
+	return ident.Check(field, id)
+}
+
+// User is someone with a password: a customer, or a person who works for the chain.
+type User struct {
+	// ID is also a customer's id.
+	ID string
+	// Name is the sign-in name, as it was typed. No two users have names that FoldName makes equal.
+	Name string
+	Grant
+	CreatedAt time.Time
+}
+
+// Principal is the user as a caller.
+func (u User) Principal() Principal {
+	if u.Role == Customer {
+		return CustomerPrincipal(u.ID, u.Name)
+	}
+	return Principal{Role: u.Role, Subject: userPrefix + u.ID, Name: u.Name, Stores: u.Stores}
+}
+
+// CustomerPrincipal is a customer as a caller.
+func CustomerPrincipal(id, name string) Principal {
+	return Principal{Role: Customer, Subject: "customer:" + id, Name: name, Customer: id}
+}
+
+// Grant is a role and the stores in which it holds.
+type Grant struct {
+	Role Role
+	// Stores is sorted, and empty for an admin or a customer.
+	Stores []string
+}
+
+// NewGrant checks a role of those who work for the chain, and its stores.
+func NewGrant(role Role, stores []string) (Grant, error) {
+	if err := problem.CheckOneOf("role", role, StaffRoles...); err != nil {
+		return Grant{}, err
+	}
+	if role == Admin {
+		if len(stores) > 0 {
+			return Grant{}, problem.Invalid("stores", "must be left out for an admin, who has every store")
+		}
+		return Grant{Role: Admin}, nil
+	}
+	sorted, err := CheckStores(stores)
+	return Grant{role, sorted}, err
+}
+
+// CheckStores refuses an empty or ill-formed list of stores, and returns it sorted, with each store once.
+func CheckStores(stores []string) ([]string, error) {
+	if len(stores) == 0 || len(stores) > MostStores {
+		return nil, problem.Invalid("stores", "must name 1 to %d stores", MostStores)
+	}
+	for _, store := range stores {
+		if err := ident.Check("stores", store); err != nil {
+			return nil, err
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(stores))), nil
+}
+
+// String is the grant as the change log shows it.
+func (g Grant) String() string {
+	if len(g.Stores) == 0 {
+		return string(g.Role)
+	}
+	return string(g.Role) + ": " + strings.Join(g.Stores, ", ")
+}
+
+// Manages reports whether the caller may give this grant, and change or remove those who hold it. A manager must
+// have every one of its stores, since setting a password gives the use of them all.
+func (p Principal) Manages(g Grant) bool {
+	if p.Unrestricted() {
+		return true
+	}
+	foreign := func(store string) bool { return !p.Can(ManageStore, store) }
+	return p.Has(ManageStore) && (g.Role == Staff || g.Role == Rider) && !slices.ContainsFunc(g.Stores, foreign)
+}
+
+// RequireManages is Manages as a refusal.
+func (p Principal) RequireManages(g Grant) error {
+	if p.Manages(g) {
+		return nil
+	}
+	return p.refusal()
+}
+
+// FoldName makes equal the names that differ only in case, width or spacing, as a phone's keyboard would vary them.
+func FoldName(name string) string {
+	return strings.Join(strings.Fields(cases.Fold().String(norm.NFKC.String(name))), " ")
+}
+
+// CheckName refuses a sign-in name that could not be typed again, or could pass for a key's in the change log.
+func CheckName(name string) error {
+	unfit := func(r rune) bool { return r == ':' || !unicode.IsGraphic(r) }
+	if err := problem.CheckName("name", name, MostNameChars); err != nil || !strings.ContainsFunc(FoldName(name), unfit) {
+		return err
+	}
+	return problem.Invalid("name", "must hold no colon and no invisible character")
+}
+
+// CheckPassword refuses a password that is too short or too long. Length is the only rule.
+func CheckPassword(field, password string) error {
+	var short error
+	if utf8.RuneCountInString(password) < LeastPasswordChars {
+		short = problem.Invalid(field, "must be at least %d characters", LeastPasswordChars)
+	}
+	return cmp.Or(short, problem.CheckText(field, password, MostPasswordChars))
+}
