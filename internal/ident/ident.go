@@ -3,6 +3,9 @@ package ident
 
 import (
 	"crypto/rand"
+	"crypto/sha256"
+	"encoding/hex"
+	"math/big"
 	"strings"
 
 	"upnext/internal/problem"
@@ -46,4 +49,20 @@ func Parent(id string) (string, bool) {
 		return "", false
 	}
 	return id[:cut], true
+}
+
+// Digits returns a code of so many random digits, for a person to read out.
+func Digits(count int) string {
+	code := make([]byte, count)
+	for i := range code {
+		digit, _ := rand.Int(rand.Reader, big.NewInt(10)) // The system's reader does not fail.
+		code[i] = '0' + byte(digit.Int64())
+	}
+	return string(code)
+}
+
+// Of returns an id that is always the same for the same parts, and that does not give them away.
+func Of(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:16])
 }

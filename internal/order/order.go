@@ -97,6 +97,8 @@ type Item struct {
 	Price int64 `json:"price"`
 	// MembershipMonths marks a membership, which the kitchen never sees.
 	MembershipMonths int `json:"membership_months,omitempty"`
+	// Stocked says that the item came out of a counted stock, to which a cancel returns it.
+	Stocked bool `json:"stocked,omitempty"`
 }
 
 // Option is one choice made for an item, such as "Size: Large".
@@ -141,6 +143,13 @@ func (b Bill) MembershipMonths() int {
 		months += item.MembershipMonths * item.Quantity
 	}
 	return months
+}
+
+// TakeOff adds a discount, cut down so that the total is never negative.
+func (b *Bill) TakeOff(discount Discount) {
+	discount.Amount = min(discount.Amount, b.Total)
+	b.Discounts = append(b.Discounts, discount)
+	b.Total -= discount.Amount
 }
 
 // Coupon returns the code of the coupon used, if any.

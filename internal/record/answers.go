@@ -2,6 +2,8 @@ package record
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/base64"
 	"encoding/json"
 	"slices"
 	"time"
@@ -15,6 +17,28 @@ type Idempotency struct {
 	Key string
 	// Fingerprint is a digest of the body.
 	Fingerprint string
+}
+
+// NewIdempotency names a request by who sent it, to which path, and under which key of their own.
+func NewIdempotency(caller, path, key string, body []byte) Idempotency {
+	digest := func(text []byte) string {
+		sum := sha256.Sum256(text)
+		return base64.RawStdEncoding.EncodeToString(sum[:])
+	}
+	return Idempotency{Key: digest([]byte(caller + "\n" + path + "\n" + key)), Fingerprint: digest(body)}
+}
+
+type idempotencyKey struct{}
+
+// WithIdempotency returns a context that carries the request's key to the write that it will make.
+func WithIdempotency(ctx context.Context, request Idempotency) context.Context {
+	return context.WithValue(ctx, idempotencyKey{}, request)
+}
+
+// IdempotencyOf returns what WithIdempotency put in the context, or the zero value.
+func IdempotencyOf(ctx context.Context) Idempotency {
+	request, _ := ctx.Value(idempotencyKey{}).(Idempotency)
+	return request
 }
 
 type answer struct {

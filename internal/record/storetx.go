@@ -21,6 +21,8 @@ type StoreTx struct {
 	products  map[string]*cachedProduct
 	// making is nil until it is first needed.
 	making []line.Entry
+	// modelAt counts, from 1, to the event that carries the model.
+	modelAt int
 }
 
 func lockStore(ctx context.Context, tx *Tx, id string) (*StoreTx, error) {
@@ -39,6 +41,13 @@ func (tx *StoreTx) Log(event line.Event) int64 {
 	tx.Store.Seq++
 	tx.Store.ChangedAt = tx.Now
 	event.Store, event.Seq, event.At = tx.Store.ID, tx.Store.Seq, tx.Now
+	if event.Model != "" {
+		// A commit's events are seen together, so only the last model among them needs to be stored and sent.
+		if tx.modelAt > 0 {
+			tx.events[tx.modelAt-1].Model = ""
+		}
+		tx.modelAt = len(tx.events) + 1
+	}
 	tx.events = append(tx.events, event)
 	return event.Seq
 }

@@ -106,6 +106,7 @@ CREATE INDEX orders_by_time ON orders (store_id, created_at);
 CREATE UNIQUE INDEX orders_waiting ON orders (store_id, ticket) WHERE status = 'waiting';
 CREATE INDEX orders_by_customer ON orders (customer_id, created_at) WHERE customer_id <> '';
 CREATE UNIQUE INDEX orders_by_quote ON orders (quote_id) WHERE quote_id <> '';
+CREATE INDEX orders_by_coupon ON orders (store_id, coupon, customer_id) WHERE coupon <> '';
 CREATE INDEX orders_by_sale ON orders (sale_id) WHERE sale_id <> '';
 CREATE INDEX orders_due ON orders (due_at) WHERE due_at > 0;
 

@@ -1,0 +1,32 @@
+package order
+
+import (
+	"cmp"
+
+	"upnext/internal/problem"
+)
+
+// Limits on what a customer writes.
+const (
+	MostNoteChars    = 500
+	MostAddressChars = 500
+)
+
+// Details are what an order needs besides its items.
+type Details struct {
+	Payment Payment
+	// Fulfilment is Pickup if empty.
+	Fulfilment Fulfilment
+	Note       string
+	Address    string
+}
+
+// Check refuses details that are unusable, or whose payment is not among those allowed.
+func (d Details) Check(allowed ...Payment) error {
+	return cmp.Or(
+		problem.CheckOneOf("payment", d.Payment, allowed...),
+		problem.CheckOneOf("fulfilment", cmp.Or(d.Fulfilment, Pickup), Pickup, Delivery),
+		problem.CheckText("note", d.Note, MostNoteChars),
+		problem.CheckText("address", d.Address, MostAddressChars),
+	)
+}

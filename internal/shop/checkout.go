@@ -1,0 +1,119 @@
+package shop
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"upnext/internal/account"
+	"upnext/internal/coupon"
+	"upnext/internal/ident"
+	"upnext/internal/menu"
+	"upnext/internal/money"
+	"upnext/internal/order"
+	"upnext/internal/problem"
+	"upnext/internal/quote"
+	"upnext/internal/record"
+)
+
+// Offer is a priced cart and the wait for it.
+type Offer struct {
+	// Quote is what Checkout takes.
+	Quote string
+	order.Bill
+	Currency  string
+	ExpiresAt time.Time
+	// Wait is zero for a cart with nothing to make.
+	Wait order.Promise
+}
+
+// Quote prices a customer's cart. It holds no stock and no place.
+func (s *Shop) Quote(ctx context.Context, by account.Principal, storeID string, cart menu.Cart, couponCode string) (Offer, error) {
+	if err := requireCustomer(by); err != nil {
+		return Offer{}, err
+	}
+	found, err := s.db.Store(ctx, storeID)
+	if err != nil {
+		return Offer{}, err
+	}
+	now, code := s.config.Clock.Now(), coupon.Normal(couponCode)
+	offer := Offer{Currency: found.Currency, ExpiresAt: now.Add(s.config.QuoteLife).Truncate(time.Millisecond).UTC()}
+	offer.Bill, err = price(ctx, committedPrices{s.db, storeID}, now, by, cart, code)
+	if err = cmp.Or(err, found.CheckOpen(now)); err != nil {
+		return Offer{}, err
+	}
+	if items := offer.KitchenItems(); items > 0 {
+		if offer.Wait, err = s.config.Wait(ctx, storeID, items); err != nil {
+			return Offer{}, err
+		}
+	}
+	offer.Quote, err = s.config.QuoteKey.Sign(quote.Quote{
+		ID: ident.Random(), Customer: by.Customer, Store: storeID, Cart: cart, Coupon: code,
+		Total: offer.Total, Currency: offer.Currency, ExpiresAt: offer.ExpiresAt,
+	})
+	if err != nil {
+		return Offer{}, err
+	}
+	return record.Once(ctx, s.db, record.IdempotencyOf(ctx), func(context.Context) (Offer, error) { return offer, nil })
+}
+
+// Checkout turns a quote into an order. A quote makes one order, and gives it again however often it is sent.
+func (s *Shop) Checkout(ctx context.Context, by account.Principal, storeID, signed string, details order.Details) (order.Order, error) {
+	if err := cmp.Or(requireCustomer(by), details.Check(order.Wallet, order.Counter, order.External)); err != nil {
+		return order.Order{}, err
+	}
+	shown, err := s.config.QuoteKey.Open(signed, by.Customer, storeID)
+	if err != nil {
+		return order.Order{}, err
+	}
+	return once(ctx, s, storeID, func(ctx context.Context, tx *record.StoreTx) (order.Order, error) {
+		if made, err := tx.OrderOfQuote(ctx, shown.ID); !problem.Is(err, problem.NotFound) {
+			return made, err
+		}
+		if !tx.Now.Before(shown.ExpiresAt) {
+			return order.Order{}, problem.New(problem.QuoteExpired, "has expired: ask for a new one").In("quote")
+		}
+		bill, err := price(ctx, tx, tx.Now, by, shown.Cart, shown.Coupon)
+		if err != nil {
+			return order.Order{}, err
+		}
+		if bill.Total != shown.Total || tx.Store.Currency != shown.Currency {
+			return order.Order{}, problem.New(problem.PriceChanged, "the total was %s %s and is now %s %s: ask for a new quote",
+				money.Decimal(shown.Total, shown.Currency), shown.Currency, money.Decimal(bill.Total, tx.Store.Currency), tx.Store.Currency).In("quote")
+		}
+		made := newOrder(tx, bill, details)
+		made.Customer, made.Quote = by.Customer, shown.ID
+		err = s.place(ctx, tx, &made, details.Payment == order.Wallet)
+		return made, err
+	})
+}
+
+// Ring takes an order at the till. A prepaid one joins the line at once, and one for the counter or a payment service
+// waits for its money.
+func (s *Shop) Ring(ctx context.Context, by account.Principal, storeID string, cart menu.Cart, details order.Details) (order.Order, error) {
+	if err := cmp.Or(by.Require(account.WorkKitchen, storeID), details.Check(order.Prepaid, order.Counter, order.External)); err != nil {
+		return order.Order{}, err
+	}
+	return s.ring(ctx, storeID, cart, details, details.Payment == order.Prepaid)
+}
+
+// WalkIn takes an order that is paid at the counter there and then.
+func (s *Shop) WalkIn(ctx context.Context, by account.Principal, storeID string, cart menu.Cart, details order.Details) (order.Order, error) {
+	details.Payment = order.Counter
+	if err := cmp.Or(by.Require(account.WorkKitchen, storeID), details.Check(order.Counter)); err != nil {
+		return order.Order{}, err
+	}
+	return s.ring(ctx, storeID, cart, details, true)
+}
+
+func (s *Shop) ring(ctx context.Context, storeID string, cart menu.Cart, details order.Details, paid bool) (order.Order, error) {
+	return once(ctx, s, storeID, func(ctx context.Context, tx *record.StoreTx) (order.Order, error) {
+		bill, err := price(ctx, tx, tx.Now, account.Principal{}, cart, "")
+		if err != nil {
+			return order.Order{}, err
+		}
+		made := newOrder(tx, bill, details)
+		err = s.place(ctx, tx, &made, paid)
+		return made, err
+	})
+}

@@ -1,0 +1,59 @@
+package shop
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+
+	"upnext/internal/eta"
+	"upnext/internal/line"
+	"upnext/internal/order"
+	"upnext/internal/record"
+)
+
+// learn changes the store's model and returns it encoded, for the event to carry.
+func learn(tx *record.StoreTx, lesson func(*eta.Model)) string {
+	model, err := eta.Decode(tx.Store.Model)
+	if err != nil {
+		// An estimate is not worth refusing an order for.
+		slog.Warn("the ready-time model is unreadable, so it starts again", "store", tx.Store.ID, "error", err)
+		model = eta.NewModel(tx.Store.TypicalMaking)
+	}
+	lesson(&model)
+	tx.Store.Model = model.Encode()
+	return tx.Store.Model
+}
+
+// learnJoin also notes what the order is told, so that the store's record can be judged later.
+func learnJoin(ctx context.Context, tx *record.StoreTx, o *order.Order) (string, error) {
+	making, err := tx.Making(ctx)
+	if err != nil {
+		return "", err
+	}
+	return learn(tx, func(model *eta.Model) {
+		model.Joined(tx.Now, o.KitchenItems(), o.Fulfilment == order.Delivery)
+		o.Told = model.Forecast(eta.Kitchen{Capacity: tx.Store.Capacity, Making: making}, tx.Now).Waiting(tx.Store.Waiting, o.KitchenItems())
+	}), nil
+}
+
+// learnFinish is called just before the order leaves its slot.
+func learnFinish(ctx context.Context, tx *record.StoreTx, o order.Order) (string, error) {
+	making, err := tx.Making(ctx)
+	if err != nil || o.Recalled {
+		return "", err
+	}
+	others := slices.DeleteFunc(slices.Clone(making), func(entry line.Entry) bool { return entry.ID == o.ID })
+	finish := eta.Finish{
+		PaidAt: o.PaidAt, StartedAt: o.StartedAt, ReadyAt: tx.Now, Items: o.KitchenItems(), JoinedAt: o.JoinedAt, Told: o.Told,
+	}
+	return learn(tx, func(model *eta.Model) {
+		model.Finished(finish, eta.Kitchen{Capacity: tx.Store.Capacity, Making: others}, tx.Store.Waiting)
+	}), nil
+}
+
+func learnLeave(tx *record.StoreTx, o order.Order) string {
+	if o.Status != order.Waiting {
+		return ""
+	}
+	return learn(tx, func(model *eta.Model) { model.Left(tx.Now, o.PaidAt, o.JoinedAt) })
+}

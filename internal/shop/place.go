@@ -1,0 +1,73 @@
+package shop
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"upnext/internal/ident"
+	"upnext/internal/order"
+	"upnext/internal/problem"
+	"upnext/internal/record"
+)
+
+func newOrder(tx *record.StoreTx, bill order.Bill, details order.Details) order.Order {
+	return order.Order{
+		ID: ident.Under(tx.Store.ID), Store: tx.Store.ID, Bill: bill, Currency: tx.Store.Currency,
+		Payment: details.Payment, Fulfilment: cmp.Or(details.Fulfilment, order.Pickup),
+		Note: details.Note, Address: details.Address, Code: ident.Digits(4), CreatedAt: tx.Now,
+	}
+}
+
+// place takes what a new order needs, and either admits it or holds it until it is paid.
+func (s *Shop) place(ctx context.Context, tx *record.StoreTx, o *order.Order, paid bool) error {
+	if err := tx.Store.CheckOpen(tx.Now); err != nil {
+		return err
+	}
+	if err := tx.Store.CheckRoom(); err != nil && o.KitchenItems() > 0 {
+		return err
+	}
+	// The charge is the last thing that can be refused, so it comes before any other write.
+	if o.Payment == order.Wallet {
+		if err := s.charge(ctx, tx, *o); err != nil {
+			return err
+		}
+	}
+	if err := countGoods(ctx, tx, *o, 1); err != nil {
+		return err
+	}
+	if paid {
+		return admit(ctx, tx, o)
+	}
+	return holdUnpaid(ctx, tx, o, tx.Store.PayWithin)
+}
+
+func holdUnpaid(ctx context.Context, tx *record.StoreTx, o *order.Order, payWithin time.Duration) error {
+	o.PayBy = tx.Now.Add(payWithin)
+	return move(ctx, tx, o, order.Unpaid, "")
+}
+
+// countGoods takes an order's stock and its use of a coupon or, with a sign of -1, gives them back.
+func countGoods(ctx context.Context, tx *record.StoreTx, o order.Order, sign int) error {
+	for _, item := range o.Items {
+		if !item.Stocked {
+			continue
+		}
+		product, err := tx.Product(ctx, item.SKU)
+		if err != nil && !problem.Is(err, problem.NotFound) {
+			return err
+		}
+		// Since the sale, the product may have been deleted or made unlimited.
+		if product.Stock == nil {
+			continue
+		}
+		product.Stock = new(*product.Stock - int64(sign*item.Quantity))
+		if err := tx.SaveProduct(ctx, product); err != nil {
+			return err
+		}
+	}
+	if code := o.Coupon(); code != "" {
+		return tx.CountCouponUse(ctx, code, sign)
+	}
+	return nil
+}

@@ -1,0 +1,60 @@
+package shop
+
+import (
+	"context"
+
+	"upnext/internal/account"
+	"upnext/internal/money"
+	"upnext/internal/order"
+	"upnext/internal/record"
+	"upnext/internal/wallet"
+)
+
+// refund returns a paid order's money to its wallet, or lists it for staff to return.
+// Prepaid money is the business of the till that took it.
+func refund(ctx context.Context, tx *record.StoreTx, o order.Order) error {
+	if o.Total == 0 || o.Payment == order.Prepaid {
+		return nil
+	}
+	if o.Payment == order.Wallet {
+		_, err := tx.Post(ctx, wallet.Entry{Customer: o.Customer, Kind: wallet.Refund, Amount: o.Total, Order: o.ID})
+		return err
+	}
+	receipt, err := tx.ReceiptID(ctx, o.ID)
+	if err != nil {
+		return err
+	}
+	return tx.OweRefund(ctx, order.Refund{
+		Order: o.ID, Number: o.Number, Method: o.Payment, Receipt: receipt,
+		Amount: o.Total, Currency: o.Currency, Reason: order.WasCancelled,
+	})
+}
+
+// RefundsDue returns up to most of the refunds that a store's staff still have to make, oldest first.
+func (s *Shop) RefundsDue(ctx context.Context, by account.Principal, storeID string, most int) ([]order.Refund, error) {
+	if err := s.requireStore(ctx, by, account.WorkKitchen, storeID); err != nil {
+		return nil, err
+	}
+	return s.db.RefundsDue(ctx, storeID, most)
+}
+
+// SettleRefund notes that staff have returned the money.
+func (s *Shop) SettleRefund(ctx context.Context, by account.Principal, storeID, id string) (order.Refund, error) {
+	if err := by.Require(account.WorkKitchen, storeID); err != nil {
+		return order.Refund{}, err
+	}
+	return once(ctx, s, storeID, func(ctx context.Context, tx *record.StoreTx) (order.Refund, error) {
+		due, err := tx.Refund(ctx, id)
+		if err != nil || !due.SettledAt.IsZero() {
+			return due, err
+		}
+		due.SettledAt = tx.Now
+		tx.Notice()
+		if err := tx.SaveRefund(ctx, due); err != nil {
+			return due, err
+		}
+		return due, tx.LogChange(ctx, record.Change{
+			Actor: actor(by), Store: storeID, Kind: record.RefundChange, Subject: due.ID, Became: money.Decimal(due.Amount, due.Currency),
+		})
+	})
+}

@@ -1,0 +1,135 @@
+package shop
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"upnext/internal/account"
+	"upnext/internal/eta"
+	"upnext/internal/ident"
+	"upnext/internal/line"
+	"upnext/internal/problem"
+	"upnext/internal/record"
+	"upnext/internal/store"
+)
+
+// Store returns a store. Its settings and counts are no secret from its customers.
+func (s *Shop) Store(ctx context.Context, id string) (store.Store, error) { return s.db.Store(ctx, id) }
+
+// Stores returns up to most of the stores that the caller works for, in order of id from after.
+func (s *Shop) Stores(ctx context.Context, by account.Principal, after string, most int) ([]store.Store, error) {
+	if by.Unrestricted() {
+		return s.db.Stores(ctx, after, most)
+	}
+	var theirs []store.Store
+	for _, id := range slices.Sorted(slices.Values(by.Stores)) {
+		if id <= after || len(theirs) == most {
+			continue
+		}
+		found, err := s.db.Store(ctx, id)
+		if err == nil {
+			theirs = append(theirs, found)
+		} else if !problem.Is(err, problem.NotFound) {
+			return nil, err
+		}
+	}
+	return theirs, nil
+}
+
+// AddStore makes a store from the defaults and the change. It refuses an id that is taken, with problem.Conflict.
+func (s *Shop) AddStore(ctx context.Context, by account.Principal, id string, change func(*store.Settings)) (store.Store, error) {
+	made := store.Store{ID: id, Settings: s.config.Defaults}
+	change(&made.Settings)
+	if err := cmp.Or(by.Require(account.Administer, id), ident.Check("store", id), made.Check()); err != nil {
+		return store.Store{}, err
+	}
+	made.Model = eta.NewModel(made.TypicalMaking).Encode()
+	added, err := s.db.AddStore(ctx, made, actor(by))
+	if err == nil && !added {
+		err = problem.New(problem.Conflict, "there is a store %q already", id).In("store")
+	}
+	return made, err
+}
+
+// PutStore changes a store, or makes it.
+func (s *Shop) PutStore(ctx context.Context, by account.Principal, id string, change func(*store.Settings)) (store.Store, error) {
+	saved, err := s.ChangeStore(ctx, by, id, change)
+	if problem.Is(err, problem.NotFound) {
+		saved, err = s.AddStore(ctx, by, id, change)
+	}
+	if problem.Is(err, problem.Conflict) {
+		return s.ChangeStore(ctx, by, id, change)
+	}
+	return saved, err
+}
+
+// ChangeStore changes a store's settings, with effect at once.
+func (s *Shop) ChangeStore(ctx context.Context, by account.Principal, id string, change func(*store.Settings)) (store.Store, error) {
+	return s.changeStore(ctx, by, account.ManageStore, id, change)
+}
+
+// SetLimit is the kitchen's own switch for the limit.
+func (s *Shop) SetLimit(ctx context.Context, by account.Principal, id string, limit int) (store.Store, error) {
+	return s.changeStore(ctx, by, account.WorkKitchen, id, func(settings *store.Settings) { settings.Limit = limit })
+}
+
+// Pause refuses new orders for a time or, if that is 0, until Resume.
+func (s *Shop) Pause(ctx context.Context, by account.Principal, id string, length time.Duration) (store.Store, error) {
+	var until time.Time
+	if length != 0 {
+		if err := problem.CheckSeconds("for_s", length, store.LongestWait); err != nil {
+			return store.Store{}, err
+		}
+		until = s.config.Clock.Now().Add(length).Truncate(time.Millisecond).UTC()
+	}
+	return s.changeStore(ctx, by, account.WorkKitchen, id, func(settings *store.Settings) {
+		settings.Paused, settings.PausedUntil = true, until
+	})
+}
+
+// Resume ends a pause.
+func (s *Shop) Resume(ctx context.Context, by account.Principal, id string) (store.Store, error) {
+	return s.changeStore(ctx, by, account.WorkKitchen, id, func(settings *store.Settings) {
+		settings.Paused, settings.PausedUntil = false, time.Time{}
+	})
+}
+
+func (s *Shop) changeStore(ctx context.Context, by account.Principal, needs account.Permission, id string,
+	change func(*store.Settings),
+) (store.Store, error) {
+	if err := by.Require(needs, id); err != nil {
+		return store.Store{}, err
+	}
+	return once(ctx, s, id, func(ctx context.Context, tx *record.StoreTx) (store.Store, error) {
+		wanted := tx.Store.Settings
+		change(&wanted)
+		if err := wanted.Check(); err != nil {
+			return store.Store{}, err
+		}
+		err := applySettings(ctx, tx, wanted, actor(by))
+		return tx.Store, err
+	})
+}
+
+func applySettings(ctx context.Context, tx *record.StoreTx, wanted store.Settings, actor string) error {
+	was := tx.Store.Settings
+	tx.Store.Settings = wanted
+	event := line.Event{Kind: line.Noticed}
+	if wanted.TypicalMaking != was.TypicalMaking {
+		tx.Store.Model = eta.NewModel(wanted.TypicalMaking).Encode()
+		event.Model = tx.Store.Model
+	}
+	if wanted.Capacity != was.Capacity {
+		event.Kind, event.Capacity = line.CapacityChanged, wanted.Capacity
+		if err := tx.LogLimitChange(ctx, actor, was.Capacity, ""); err != nil {
+			return err
+		}
+	}
+	tx.Log(event)
+	if wanted.MaxWait != was.MaxWait {
+		return tx.ResetOverdueTimes(ctx)
+	}
+	return nil
+}
