@@ -1,9 +1,8 @@
 // Package eta learns how fast a store's kitchen works and tells when orders will be ready.
-// It is pure: time is handed in, and the same calls give the same model on every node.
+// It is pure: time is handed in, and the same calls give the same model. docs/eta.md gives the method.
 package eta
 
 import (
-	"fmt"
 	"time"
 
 	"upnext/internal/line"
@@ -14,25 +13,17 @@ import (
 const DefaultTypical = 120 * time.Second
 
 // Model is what has been learned of one store. It is a value: copying it is safe.
-type Model struct{ typical time.Duration }
+// The zero Model is that of a new store with the default setting.
+type Model struct{ state state }
 
-// NewModel returns the model of a new store whose orders are expected to take about this long.
-func NewModel(typical time.Duration) Model { return Model{typical} }
-
-// Decode reads what Encode wrote. The empty string is a new store's model.
-func Decode(encoded string) (Model, error) {
-	m := NewModel(DefaultTypical)
-	if encoded == "" {
-		return m, nil
-	}
-	if _, err := fmt.Sscanf(encoded, "0.%d", &m.typical); err != nil {
-		return NewModel(DefaultTypical), fmt.Errorf("decode the ready-time model: %w", err)
-	}
-	return m, nil
+// state is all that a Model holds. It has no pointers, and its layout is the encoding: see version.
+type state struct {
+	Craft    craft
+	Taps     taps
+	Patience patience
+	Record   record
+	Demand   demand
 }
-
-// Encode returns the model as ASCII text. Decoding it gives a model that behaves exactly as this one.
-func (m Model) Encode() string { return fmt.Sprintf("0.%d", m.typical) }
 
 // Kitchen is a store's limit and the orders being made. An entry's Since is its start, and Items its size.
 type Kitchen struct {
@@ -50,43 +41,84 @@ type Finish struct {
 	Told order.Promise
 }
 
-// Finished learns from a ready order. The kitchen and the waiting load are as just after it left its slot,
-// before the slot is refilled.
-func (m *Model) Finished(f Finish, _ Kitchen, _ line.Load) {
-	m.typical += (min(f.ReadyAt.Sub(f.StartedAt), 4*m.typical) - m.typical) / 10
+// NewModel returns the model of a new store, where an order of one item is expected to take about this long.
+func NewModel(typical time.Duration) Model {
+	if typical <= 0 {
+		typical = DefaultTypical
+	}
+	return Model{state{Craft: newCraft(typical.Seconds())}}
 }
 
-// Joined notes that a paid order came.
-func (m *Model) Joined(now time.Time, items int, delivery bool) {}
+// begin makes a zero Model a new store's.
+func (m *Model) begin() {
+	if m.state.Craft.Spread.Above.Weight == 0 {
+		*m = NewModel(DefaultTypical)
+	}
+}
+
+// Finished learns from a ready order. The kitchen and the waiting load are as just after it left its slot,
+// before the slot is refilled. An order that is cancelled while being made teaches nothing: make no call for it.
+func (m *Model) Finished(f Finish, k Kitchen, waiting line.Load) {
+	m.begin()
+	if f.StartedAt.IsZero() || f.ReadyAt.Before(f.StartedAt) {
+		return
+	}
+	s := &m.state
+	made := sample{
+		Seconds: seconds(f.StartedAt, f.ReadyAt),
+		Items:   float64(max(f.Items, 1)),
+		Start:   f.StartedAt.UnixMilli(),
+		End:     f.ReadyAt.UnixMilli(),
+	}
+	if s.Taps.gather(made) {
+		return
+	}
+	if held, ok := s.Taps.held(); ok {
+		s.Craft.learn(held)
+	}
+	s.Craft.noteLimit(k.Capacity, waiting.Orders > 0 || k.nearlyFull())
+	s.Taps.hold(made, s.Craft.median(made.Items))
+	if f.JoinedAt > 0 && !f.PaidAt.IsZero() && !s.Craft.isStray(made) {
+		s.Patience.waited(seconds(f.PaidAt, f.StartedAt), false)
+		s.Record.judge(f.Told, f.ReadyAt.Sub(f.PaidAt))
+	}
+}
+
+// Joined notes that a paid order came. It feeds only the arrivals that an Outlook expects and changes no
+// promise, so a node that has not heard of it still tells the same times.
+func (m *Model) Joined(now time.Time, items int, delivery bool) {
+	m.begin()
+	m.state.Demand.add(now, max(items, 1), delivery)
+}
 
 // Left notes that an order was cancelled while it waited.
-func (m *Model) Left(now, paidAt time.Time, joinedAt int) {}
-
-// Forecast tells ready times as of one moment.
-type Forecast struct {
-	typical time.Duration
-	kitchen Kitchen
-	now     time.Time
+func (m *Model) Left(now, paidAt time.Time, joinedAt int) {
+	m.begin()
+	if joinedAt > 0 && !paidAt.IsZero() {
+		m.state.Patience.waited(seconds(paidAt, now), true)
+	}
 }
 
-// Forecast looks ahead from now. Its cost depends only on the orders being made.
-func (m Model) Forecast(k Kitchen, now time.Time) Forecast { return Forecast{m.typical, k, now} }
-
-// Waiting returns the time until ready of an order with this load waiting ahead of it.
-// For a quote or a newcomer, ahead is everyone who waits.
-func (f Forecast) Waiting(ahead line.Load, items int) order.Promise {
-	limit := max(f.kitchen.Capacity.Limit, 1)
-	turns := max(len(f.kitchen.Making)+ahead.Orders+1-limit, 0)
-	return around(f.typical + f.typical*time.Duration(turns)/time.Duration(limit))
+// used is the part of the limit that the orders being made take.
+func (k Kitchen) used() float64 {
+	total := 0.0
+	for _, entry := range k.Making {
+		total += room(k.Capacity, float64(entry.Items))
+	}
+	return total
 }
 
-// Making returns the time until ready of an order being made. It is positive however late the order is.
-func (f Forecast) Making(e line.Entry) order.Promise {
-	age := f.now.Sub(e.Since)
-	return around(max(f.typical-age, age/5))
+func (k Kitchen) nearlyFull() bool { return k.used()+1 >= 0.75*float64(k.Capacity.Limit) }
+
+// room is the part of the limit that an order takes. An oversized order takes all of it.
+func room(c line.Capacity, items float64) float64 {
+	if c.Unit == line.Items {
+		return clamp(items, 1, float64(max(c.Limit, 1)))
+	}
+	return 1
 }
 
-func around(median time.Duration) order.Promise {
-	whole := func(d time.Duration) time.Duration { return max(d.Round(time.Second), time.Second) }
-	return order.Promise{Median: whole(median), Low: whole(median * 2 / 3), High: whole(median * 3 / 2)}
+// seconds is the time between two moments, which count in whole milliseconds as the record keeps them.
+func seconds(from, to time.Time) float64 {
+	return float64(max(to.UnixMilli()-from.UnixMilli(), 0)) / 1000
 }

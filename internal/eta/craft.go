@@ -1,0 +1,190 @@
+package eta
+
+import (
+	"math"
+
+	"upnext/internal/line"
+)
+
+const (
+	// What a new store is assumed to be like, and how firmly.
+	firstDoubt      = 0.5
+	firstSigma      = 0.35
+	firstExtra      = 0.4
+	firstExtraDoubt = 0.3
+
+	// shapeMemory is how many orders the slow figures rest on.
+	shapeMemory = 200.0
+	usualMemory = 300.0
+	// shortest keeps the logarithm of an instant tap finite.
+	shortest = 0.05
+
+	// A time is a stray if it is off by both this factor and this many standard deviations.
+	strayFactor = 3.0
+	straySigmas = 3.5
+	// straysToBelieve is how many strays in a row, each started after the first one ended, make a new normal.
+	straysToBelieve = int64(3)
+
+	// A limit that changes by notableChange or more may leave the staff as it was, so that each order takes
+	// longer or shorter in proportion. sameStaffChance is the chance of that.
+	notableChange   = 1.3
+	sameStaffChance = 0.3
+)
+
+// sample is the making of one order. Start and End are Unix milliseconds.
+type sample struct {
+	Seconds, Items float64
+	Start, End     int64
+}
+
+// craft is how long the kitchen takes over an order: the median is exp(level) × (1 + Extra × (items - 1)).
+type craft struct {
+	Pace pace
+	// Usual is the level over the long run.
+	Usual  average
+	Spread spread
+	// Extra is the time that a further item adds, as a share of the first one's.
+	Extra, ExtraVariance float64
+	// Items and ItemsSquared describe the sizes of orders.
+	Items, ItemsSquared average
+	Strays              strays
+	// Limit is the last one seen. It is negative if it counts items, and 0 before the first order.
+	Limit int64
+	// Crowded is whether that limit held orders back.
+	Crowded bool
+}
+
+// spread is the mean distance of log making times from the level, on each side. The sides are kept apart
+// because real times are lopsided, and it is the long side that decides how fast a line moves.
+type spread struct{ Below, Above average }
+
+// strays counts the times in a row that were far off on one side.
+type strays struct {
+	// Since is when the first of them ended, or 0 if the last time was ordinary.
+	Since, Count int64
+	Long         bool
+}
+
+func newCraft(typical float64) craft {
+	side := average{firstSigma / sigmaPerDistance, 3}
+	return craft{
+		Pace:          pace{{1, math.Log(typical), square(firstDoubt)}},
+		Usual:         average{Mean: math.Log(typical)},
+		Spread:        spread{side, side},
+		Extra:         firstExtra,
+		ExtraVariance: square(firstExtraDoubt),
+		Items:         average{1, 1},
+		ItemsSquared:  average{1, 1},
+	}
+}
+
+// sigmaPerDistance is a normal distribution's standard deviation over its mean absolute deviation.
+const sigmaPerDistance = 1.2533
+
+// sigmas returns the standard deviation on each side. They part only as evidence gathers.
+func (s spread) sigmas() (below, above float64) {
+	const leastSigma, evidenceToPart = 0.03, 60
+	evidence := s.Below.Weight + s.Above.Weight
+	both := (s.Below.Mean*s.Below.Weight + s.Above.Mean*s.Above.Weight) / evidence
+	side := func(own average) float64 {
+		return max(sigmaPerDistance*(both+(own.Mean-both)*evidence/(evidence+evidenceToPart)), leastSigma)
+	}
+	return side(s.Below), side(s.Above)
+}
+
+func (c *craft) size(items float64) float64 { return 1 + c.Extra*(max(items, 1)-1) }
+
+func (c *craft) median(items float64) float64 {
+	level, _ := c.Pace.belief()
+	return math.Exp(level) * c.size(items)
+}
+
+// shown is the level that one order's time suggests.
+func (c *craft) shown(seconds, items float64) float64 {
+	return math.Log(max(seconds, shortest) / c.size(items))
+}
+
+// strayDistance is how far from the level a time must be to count as a stray.
+func (c *craft) strayDistance() float64 {
+	_, doubt := c.Pace.belief()
+	return max(math.Log(strayFactor), straySigmas*math.Sqrt(doubt+square(max(c.Spread.sigmas()))))
+}
+
+func (c *craft) isStray(s sample) bool {
+	level, _ := c.Pace.belief()
+	return math.Abs(c.shown(s.Seconds, s.Items)-level) > c.strayDistance()
+}
+
+func (c *craft) learn(s sample) {
+	c.Items.add(s.Items, shapeMemory)
+	c.ItemsSquared.add(square(s.Items), shapeMemory)
+	level, doubt := c.Pace.belief()
+	shown := c.shown(s.Seconds, s.Items)
+	off := shown - level
+	if c.isStray(s) {
+		if c.Strays.persist(s, off > 0) {
+			c.Pace = pace{{1, shown, square(firstDoubt)}}
+			c.Usual, c.Strays = average{Mean: shown}, strays{}
+		}
+		return
+	}
+	c.Strays = strays{}
+
+	below, above := c.Spread.sigmas()
+	// Part of the distance is doubt about the level, which is not the orders' own scatter.
+	distance := math.Abs(off) * above / math.Sqrt(doubt+square(above))
+	if off < 0 {
+		c.Spread.Below.add(distance, shapeMemory)
+		off *= above / below // With both sides alike, the level settles on the median.
+	} else {
+		c.Spread.Above.add(distance, shapeMemory)
+	}
+	c.Pace.finished(level+off, above)
+	c.learnExtra(s.Items, off, doubt+square(above))
+	level, _ = c.Pace.belief()
+	c.Usual.add(level, usualMemory)
+}
+
+// learnExtra is a Kalman step on Extra. It turns about the average order, whose time it leaves as it was.
+func (c *craft) learnExtra(items, off, noise float64) {
+	const extraCreep, mostExtra = 1e-5, 2
+	pivot := c.size(c.Items.Mean)
+	slope := (items-1)/c.size(items) - (c.Items.Mean-1)/pivot
+	c.ExtraVariance = min(c.ExtraVariance+extraCreep, square(firstExtraDoubt))
+	gain := c.ExtraVariance * slope / (square(slope)*c.ExtraVariance + noise)
+	c.Extra = clamp(c.Extra+gain*off, 0, mostExtra)
+	c.ExtraVariance *= 1 - gain*slope
+
+	shift := math.Log(pivot / c.size(c.Items.Mean))
+	for i := range c.Pace {
+		c.Pace[i].Level += shift
+	}
+	c.Usual.Mean += shift
+}
+
+// persist counts a stray, and reports whether strays have become the rule. Orders that were in the kitchen
+// together count once, since one closed night or one break explains them all.
+func (r *strays) persist(s sample, long bool) bool {
+	switch {
+	case r.Count == 0 || r.Long != long:
+		*r = strays{Since: s.End, Count: 1, Long: long}
+	case s.Start >= r.Since:
+		r.Count++
+	}
+	return r.Count > straysToBelieve
+}
+
+// noteLimit allows for the chance that a new limit changes how long each order takes.
+func (c *craft) noteLimit(capacity line.Capacity, crowded bool) {
+	limit := int64(max(capacity.Limit, 1))
+	if capacity.Unit == line.Items {
+		limit = -limit
+	}
+	if sameUnit := c.Limit*limit > 0; sameUnit && c.Crowded {
+		shift := math.Log(float64(limit) / float64(c.Limit))
+		if math.Abs(shift) >= math.Log(notableChange) {
+			c.Pace.suspect(sameStaffChance, clamp(shift, -1, 1), square(min(math.Abs(shift), 1)/4))
+		}
+	}
+	c.Limit, c.Crowded = limit, crowded
+}

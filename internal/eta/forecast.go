@@ -1,0 +1,189 @@
+package eta
+
+import (
+	"math"
+	"time"
+
+	"upnext/internal/line"
+	"upnext/internal/order"
+)
+
+const (
+	// mostLag caps how far orders that are still unfinished can raise the level: they may only be untapped.
+	mostLag = 0.4
+	// drift is the variance of the level that each order ahead adds, for changes that have not happened yet.
+	drift = 0.0001
+	// spellOrders is how many orders an unusual speed is as likely as not to last.
+	spellOrders = 40.0
+	doubtGain   = 1.0
+	revert      = 0.0
+	irr         = 1.1
+	gv          = 0.1
+	// longestPromise, in seconds, keeps a promise within what a Duration holds.
+	longestPromise = 365 * 24 * 3600.0
+)
+
+// Forecast tells ready times as of one moment. It never changes, so goroutines may share it.
+// Get one from Model.Forecast.
+type Forecast struct{ *forecast }
+
+type forecast struct {
+	now      time.Time
+	capacity line.Capacity
+	craft    craft
+	// one is the making time of one item, and shape that of its lifetime.
+	one   span
+	shape float64
+	// doubt is the variance of the level, and unusual is how far the level is above its long-run value.
+	doubt, unusual float64
+	// lateFactor is the multiple of its median from which an order has more likely been forgotten than slow.
+	lateFactor float64
+
+	making line.Load
+	slots  slots
+	// spare is the room that is free now, and meanRoom what an average order takes.
+	spare, meanRoom float64
+	// packing is the room that an item uses up, counting what stays empty because the next order does not fit.
+	packing float64
+	// irregularity is the variance of a gap between finishes over its squared mean.
+	irregularity float64
+	leaveRate    float64
+	width, bias  float64
+}
+
+// Forecast looks ahead from now. Its cost depends only on the number of orders being made.
+func (m Model) Forecast(k Kitchen, now time.Time) Forecast {
+	m.begin()
+	s := &m.state
+	k.Capacity.Limit = max(k.Capacity.Limit, 1)
+	if held, ok := s.Taps.held(); ok {
+		s.Craft.learn(held)
+	}
+	s.Craft.noteLimit(k.Capacity, false)
+	f := &forecast{
+		now: now, capacity: k.Capacity, craft: s.Craft,
+		leaveRate: s.Patience.rate(), width: math.Exp(s.Record.Width), bias: math.Exp(s.Record.Bias),
+	}
+	f.judgePace(k.Making)
+	f.followSlots(k)
+	return Forecast{f}
+}
+
+// judgePace settles the making time. The ages of unfinished orders show a slowdown before any of them is ready.
+func (f *forecast) judgePace(making []line.Entry) {
+	c := &f.craft
+	_, sigma := c.Spread.sigmas()
+	learned, _ := c.Pace.belief()
+	stray := c.strayDistance()
+	for _, entry := range making {
+		if shown := c.shown(seconds(entry.Since, f.now), float64(entry.Items)); math.Abs(shown-learned) < stray {
+			c.Pace.unfinished(shown, sigma)
+		}
+	}
+	level, doubt := c.Pace.belief()
+	level = min(level, learned+mostLag)
+	f.one, f.shape = logNormal(math.Exp(level), sigma), logisticScale/sigma
+	f.doubt, f.unusual = doubt, level-c.Usual.Mean
+	f.lateFactor = math.Exp(stray)
+	f.irregularity = min(math.Expm1(square(sigma)), irr)
+}
+
+func (f *forecast) followSlots(k Kitchen) {
+	limit, items := float64(f.capacity.Limit), f.craft.Items.Mean
+	f.spare, f.meanRoom, f.packing = limit-k.used(), room(f.capacity, items), 1
+	if f.capacity.Unit == line.Items && f.meanRoom < limit {
+		// Large orders hold more of the room, so the order that holds a given place is larger than average.
+		items = min(f.craft.ItemsSquared.Mean/items, limit)
+		f.packing = limit / (limit - (items-1)/2)
+	}
+	mean := f.one.mean * f.craft.size(items)
+	f.slots.step, f.slots.rate = horizon*mean/steps, limit/mean
+	for _, entry := range k.Making {
+		f.making = f.making.Plus(entry.Items)
+		life, age := f.progress(entry)
+		f.slots.hold(room(f.capacity, float64(entry.Items)), life, age)
+	}
+	f.slots.refill(f.spare, f.lifetime(items))
+}
+
+func (f *forecast) lifetime(items float64) lifetime {
+	return lifetime{f.one.median * f.craft.size(items), f.shape}
+}
+
+// progress returns an order's lifetime and age. Once it is very late its age counts for less and less, so that
+// an order left overnight is expected in minutes rather than hours.
+func (f *forecast) progress(e line.Entry) (lifetime, float64) {
+	life, age := f.lifetime(float64(e.Items)), seconds(e.Since, f.now)
+	if late := life.median * f.lateFactor; age > late {
+		age = late * (2*math.Sqrt(age/late) - 1)
+	}
+	return life, age
+}
+
+// Making returns the time until ready of an order being made. However late the order is, the time is positive
+// and keeps moving.
+func (f Forecast) Making(e line.Entry) order.Promise {
+	// Even a kitchen like clockwork is not about to finish an order that is well overdue.
+	const overdueShare = 0.1
+	life, age := f.progress(e)
+	overdue := overdueShare * (age - life.median)
+	median := max(life.remaining(age, 0.5), overdue)
+	life.shape = logisticScale / math.Sqrt(square(logisticScale/life.shape)+f.doubt)
+	return promise(median, life.remaining(age, 0.1), max(life.remaining(age, 0.9), 3*overdue))
+}
+
+// Waiting returns the time until ready of an order with this load waiting ahead of it. For a quote or a
+// newcomer, ahead is everyone who waits. It takes constant time and allocates nothing.
+func (f Forecast) Waiting(ahead line.Load, items int) order.Promise {
+	wait, turns := f.wait(ahead, items)
+	total := wait.then(f.one.times(f.craft.size(float64(items))))
+
+	// The speed itself is in doubt, the more so the further ahead, and an unusual spell may end meanwhile.
+	doubt := z90 * math.Sqrt(doubtGain*f.doubt+drift*turns)
+	spellEnds := f.unusual * turns / (turns + spellOrders)
+	total = total.times(math.Exp(-revert * spellEnds))
+	faster, slower := combine(doubt, max(spellEnds, 0)), combine(doubt, min(spellEnds, 0))
+	below := combine(math.Log(total.median/max(total.median-total.below, total.median/20)), faster)
+	above := combine(math.Log1p(total.above/total.median), slower)
+	if turns > 0 {
+		below, above = below*f.width, above*f.width
+	}
+	return promise(total.median, total.median*math.Exp(-below), total.median*math.Exp(above))
+}
+
+// wait returns the time until an order starts, and how many orders must finish first.
+func (f *forecast) wait(ahead line.Load, items int) (wait span, turns float64) {
+	orders := float64(ahead.Orders)
+	meanItems := float64(ahead.Items) / max(orders, 1)
+	queued := orders * room(f.capacity, meanItems)
+	needed := queued + room(f.capacity, float64(items)) - f.spare
+	if needed < 0.5 { // Room comes in whole units.
+		return span{}, 0
+	}
+	// Those who start last before this order are still being made when it starts: their sizes do not delay it.
+	limit := float64(f.capacity.Limit)
+	passing := max(needed-(limit-f.spare)/2, 0) / needed
+	needed += queued * (f.packing - 1) * passing
+	turns = needed / f.meanRoom
+
+	// Regular finishes pass the mark half an order early; random ones, on average, on it.
+	early := 0.5 * (1 - min(f.irregularity, 1))
+	mean := f.slots.until(needed - early*min(needed, 1))
+	if ahead.Orders > 0 {
+		mean *= 1 + passing*(f.craft.size(meanItems)/f.craft.size(f.craft.Items.Mean)-1)
+	}
+	if leaving := f.leaveRate * mean * orders / (orders + 1); leaving > 0 {
+		mean *= math.Log1p(leaving) / leaving
+	}
+	mean *= f.bias
+	gap := f.meanRoom / f.slots.rate
+	return gamma(mean, gap*mean*f.irregularity+gv*gap*gap), turns
+}
+
+// promise rounds to whole seconds, never below one, and keeps the median inside the range.
+func promise(median, low, high float64) order.Promise {
+	whole := func(seconds float64) time.Duration {
+		return time.Duration(clamp(seconds, 1, longestPromise)+0.5) * time.Second
+	}
+	return order.Promise{Median: whole(median), Low: whole(min(low, median)), High: whole(max(high, median))}
+}

@@ -1,0 +1,105 @@
+package trace
+
+import (
+	"cmp"
+	"io"
+	"math"
+	"strings"
+	"time"
+
+	"upnext/internal/line"
+	"upnext/internal/sheet"
+	"upnext/internal/store"
+)
+
+// The columns of a trace.
+const (
+	storeColumn    = "store"
+	arrivalColumn  = "arrival_s"
+	serviceColumn  = "service_s"
+	itemsColumn    = "items"
+	patienceColumn = "patience_s"
+	limitColumn    = "limit"
+	unitColumn     = "limit_unit"
+)
+
+// Limits on a trace. Seconds leave room for Unix times.
+const (
+	mostBytes   = 256 << 20
+	mostRows    = 3_000_000
+	mostSeconds = 4e9
+	mostItems   = 1_000_000
+)
+
+var format = sheet.Format{
+	Columns: []sheet.Column{
+		{Name: storeColumn, Required: true},
+		{Name: arrivalColumn, Required: true, Decimal: true},
+		{Name: serviceColumn, Required: true, Decimal: true},
+		{Name: itemsColumn, Required: true},
+		{Name: patienceColumn, Required: true, Decimal: true},
+		{Name: limitColumn, Required: true},
+		{Name: unitColumn},
+	},
+	MostBytes: mostBytes,
+	MostRows:  mostRows,
+}
+
+// Read reads a trace in CSV, clean or as a spreadsheet saves it, and rounds its times to milliseconds.
+// The encoding is a name such as "gbk", or empty for UTF-8. A refusal names the row and the cause.
+func Read(r io.Reader, encoding string) ([]Row, error) {
+	format := format
+	format.Encoding = encoding
+	table, err := sheet.Read(r, format)
+	if err != nil {
+		return nil, err
+	}
+	rows := make([]Row, len(table.Rows))
+	for i, cells := range table.Rows {
+		if rows[i], err = readRow(cells); err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
+}
+
+func readRow(cells sheet.Row) (Row, error) {
+	row := Row{Store: cells.Text(storeColumn), Patience: Forever}
+	if row.Store == "" {
+		return row, cells.Invalid(storeColumn, "is empty, and needs the store's name")
+	}
+	var badArrival, badService, badItems, badPatience, badLimit, badUnit error
+	row.Arrival, badArrival = readSeconds(cells, arrivalColumn)
+	row.Service, badService = readSeconds(cells, serviceColumn)
+	row.Items, badItems = readCount(cells, itemsColumn, mostItems)
+	if cells.Text(patienceColumn) != "" {
+		row.Patience, badPatience = readSeconds(cells, patienceColumn)
+	}
+	row.Capacity.Limit, badLimit = readCount(cells, limitColumn, store.MostLimit)
+	row.Capacity.Unit, badUnit = readUnit(cells)
+	return row, cmp.Or(badArrival, badService, badItems, badPatience, badLimit, badUnit)
+}
+
+func readSeconds(cells sheet.Row, column string) (time.Duration, error) {
+	seconds, err := cells.Float(column)
+	if err == nil && (seconds < 0 || seconds > mostSeconds) {
+		return 0, cells.Invalid(column, "%.40q must be from 0 to %.0f seconds", cells.Text(column), mostSeconds)
+	}
+	return time.Duration(math.Round(seconds*1000)) * time.Millisecond, err
+}
+
+func readCount(cells sheet.Row, column string, most int64) (int, error) {
+	count, err := cells.Int(column)
+	if err == nil && (count < 1 || count > most) {
+		return 0, cells.Invalid(column, "%.40q must be from 1 to %d", cells.Text(column), most)
+	}
+	return int(count), err
+}
+
+func readUnit(cells sheet.Row) (line.Unit, error) {
+	unit := cmp.Or(line.Unit(strings.ToLower(cells.Text(unitColumn))), line.Orders)
+	if unit != line.Orders && unit != line.Items {
+		return unit, cells.Invalid(unitColumn, "%.40q must be %s or %s", cells.Text(unitColumn), line.Orders, line.Items)
+	}
+	return unit, nil
+}

@@ -1,0 +1,25 @@
+// Package trace reads and writes logs of orders, replays them through the estimator and scores what it told.
+package trace
+
+import (
+	"time"
+
+	"upnext/internal/line"
+)
+
+// Forever is the patience of a customer who never gives up.
+const Forever time.Duration = -1
+
+// Row is one order of a trace.
+type Row struct {
+	Store string
+	// Arrival is when the order was paid, from any moment that the store's rows share.
+	Arrival time.Duration
+	// Service is how long the order holds its slot.
+	Service time.Duration
+	Items   int
+	// Patience is the longest that the order waits to start, or Forever.
+	Patience time.Duration
+	// Capacity takes effect when the order arrives.
+	Capacity line.Capacity
+}
