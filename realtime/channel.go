@@ -1,0 +1,202 @@
+package realtime
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"runtime/debug"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"upnext/internal/problem"
+	"upnext/realtime/internal/socket"
+)
+
+const (
+	// A feed rests between frames: at least leastRest, and restPerWork times as long as the last one took to render and
+	// send, up to mostRest. So a heavy feed, or one with a great many sockets, cannot take over a core.
+	leastRest   = 150 * time.Millisecond
+	mostRest    = time.Second
+	restPerWork = 4
+	// renderSettle lets a tap's ready and start make one frame.
+	renderSettle = 10 * time.Millisecond
+	renderTime   = 5 * time.Second
+)
+
+// channel is one feed with its sockets on this node.
+type channel struct {
+	hub  *Hub
+	feed Feed
+	stop context.CancelFunc
+	// holders is under the hub's lock.
+	holders             int
+	guarded             atomic.Bool
+	toRender, toRecheck signal
+	// rendered is closed once the first render has ended, well or not.
+	rendered chan struct{}
+
+	mu sync.Mutex
+	// frame is nil while there is nothing to show, and err says why.
+	frame socket.Frame
+	err   error
+	// sockets holds each socket's allowed, or nil.
+	sockets map[*socket.Conn]func(context.Context) bool
+}
+
+func newChannel(h *Hub, feed Feed) *channel {
+	return &channel{
+		hub: h, feed: feed, toRender: newSignal(), toRecheck: newSignal(), rendered: make(chan struct{}),
+		sockets: map[*socket.Conn]func(context.Context) bool{},
+	}
+}
+
+func (ch *channel) start() {
+	ctx, stop := context.WithCancel(ch.hub.life)
+	ch.stop = stop
+	ch.hub.running.Go(func() {
+		for _, store := range ch.feed.Stores {
+			defer ch.follow(store)()
+		}
+		ch.run(ctx)
+	})
+}
+
+func (ch *channel) follow(store string) (stop func()) {
+	m, err := ch.hub.hold(store)
+	if err != nil {
+		return func() {} // The hub has stopped.
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.channels[ch] = struct{}{}
+	return func() {
+		m.mu.Lock()
+		delete(m.channels, ch)
+		m.mu.Unlock()
+		ch.hub.release(m)
+	}
+}
+
+func (ch *channel) run(ctx context.Context) {
+	var tick <-chan time.Time
+	if ch.feed.Every > 0 {
+		ticker := ch.hub.Clock.NewTicker(ch.feed.Every)
+		defer ticker.Stop()
+		tick = ticker.Chan()
+	}
+	rest := ch.update(ctx)
+	close(ch.rendered)
+	for restEnds := time.Now().Add(rest); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ch.toRecheck:
+			ch.recheck(ctx)
+			continue
+		case <-tick:
+		case <-ch.toRender:
+		}
+		if pause(ctx, max(renderSettle, time.Until(restEnds))) {
+			rest = ch.update(ctx)
+			restEnds = time.Now().Add(rest)
+		}
+	}
+}
+
+// update renders the feed, sends the frame if it is new, and returns how long to rest.
+func (ch *channel) update(ctx context.Context) time.Duration {
+	ch.toRender.clear()
+	began := time.Now()
+	text, err := ch.render(ctx)
+	gone := problem.Is(err, problem.NotFound)
+
+	ch.mu.Lock()
+	ch.err = err
+	var tell []*socket.Conn
+	if gone {
+		ch.frame, tell = nil, slices.Collect(maps.Keys(ch.sockets))
+	} else if frame := socket.AppendText(nil, text); err == nil && !bytes.Equal(frame, ch.frame) {
+		ch.frame, tell = frame, slices.Collect(maps.Keys(ch.sockets))
+	}
+	frame := ch.frame
+	ch.mu.Unlock()
+
+	for _, conn := range tell {
+		if gone {
+			conn.Close(socket.Gone)
+		} else {
+			conn.SendShared(frame)
+		}
+	}
+	if err != nil {
+		if problem.As(err) == nil && ctx.Err() == nil {
+			// The key may hold an order's or a claim's id, so it stays out of the log.
+			slog.Warn("a feed could not be rendered", "stores", ch.feed.Stores, "error", err)
+		}
+		ch.toRender.raise()
+		return mostRest
+	}
+	return min(max(leastRest, restPerWork*time.Since(began)), mostRest)
+}
+
+func (ch *channel) render(ctx context.Context) (text []byte, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in a feed: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	ctx, cancel := context.WithTimeout(ctx, renderTime)
+	defer cancel()
+	return ch.feed.Render(ctx)
+}
+
+func (ch *channel) recheck(ctx context.Context) {
+	ch.mu.Lock()
+	sockets := maps.Clone(ch.sockets)
+	ch.mu.Unlock()
+	ctx, cancel := context.WithTimeout(ctx, renderTime)
+	defer cancel()
+	for conn, allowed := range sockets {
+		if allowed != nil && !allowed(ctx) && ctx.Err() == nil {
+			conn.Close(socket.SignedOut)
+		}
+	}
+}
+
+// greet gives a new socket the present frame, and from then on every new one.
+func (ch *channel) greet(ctx context.Context, conn *socket.Conn, allowed func(context.Context) bool) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-ch.rendered:
+	}
+	ch.mu.Lock()
+	defer ch.mu.Unlock()
+	if ch.frame == nil {
+		return ch.err
+	}
+	if allowed != nil {
+		ch.guarded.Store(true)
+	}
+	ch.sockets[conn] = allowed
+	conn.SendShared(ch.frame)
+	return nil
+}
+
+// Closed implements socket.Owner.
+func (ch *channel) Closed(conn *socket.Conn) {
+	ch.mu.Lock()
+	delete(ch.sockets, conn)
+	ch.mu.Unlock()
+
+	ch.hub.mu.Lock()
+	defer ch.hub.mu.Unlock()
+	if ch.holders--; ch.holders == 0 {
+		delete(ch.hub.channels, ch.feed.Key)
+		ch.stop()
+	}
+}

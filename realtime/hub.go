@@ -1,0 +1,218 @@
+// Package realtime turns changes to the lines into positions and ready times, and pushes them over WebSockets.
+//
+// A node keeps one mirror of each line that is watched or was lately read, so the work in Redis and SQL for a change
+// does not grow with the number of watchers. Every frame is a whole state.
+package realtime
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+	"golang.org/x/time/rate"
+
+	"upnext/internal/line"
+	"upnext/internal/problem"
+	"upnext/realtime/internal/socket"
+)
+
+const (
+	// DefaultMostSockets is how many sockets a node holds unless it is told otherwise.
+	DefaultMostSockets = 100_000
+	// MostFrameBytes limits a frame from a client.
+	MostFrameBytes = socket.MostFrameBytes
+
+	// checkEvery is how often the mirrors are compared with the lines.
+	checkEvery = 2 * time.Second
+	// keepIdle spares a store that is polled, or whose pages reload, a snapshot each time.
+	keepIdle = 2 * time.Minute
+	// fallbacksPerSecond bounds the snapshots that a node asks of the record while the lines are away.
+	fallbacksPerSecond = 50
+)
+
+// Record is the truth behind the lines.
+type Record interface {
+	// Snapshot returns a store's line as of its latest event, or problem.NotFound.
+	Snapshot(ctx context.Context, store string) (line.Snapshot, error)
+	// Standings returns where these orders of the store stand, leaving out those that are unknown.
+	Standings(ctx context.Context, store string, ids []string) ([]line.Standing, error)
+}
+
+// Config is what a hub needs. Line and Record are required.
+type Config struct {
+	Line   line.Line
+	Record Record
+	// Clock gives ready times, heartbeats and periodic work. The short waits that merge frames use real time.
+	Clock       clockwork.Clock
+	MostSockets int
+	// OnPush hears, for each change that made a frame at once, the time since its event. It must return quickly.
+	OnPush func(delay time.Duration)
+}
+
+// Hub is one node's mirrors and sockets.
+type Hub struct {
+	Config
+	sockets   *socket.Pool
+	fallbacks *rate.Limiter
+	// life ends when Run does. It bounds the work that is shared by many requests and so belongs to none.
+	life    context.Context
+	end     context.CancelFunc
+	running sync.WaitGroup
+
+	mu       sync.Mutex
+	mirrors  map[string]*mirror
+	channels map[string]*channel
+}
+
+// New returns a hub. It serves at once, but needs Run to keep itself right and to end.
+func New(config Config) *Hub {
+	if config.Clock == nil {
+		config.Clock = clockwork.NewRealClock()
+	}
+	if config.OnPush == nil {
+		config.OnPush = func(time.Duration) {}
+	}
+	config.MostSockets = cmp.Or(config.MostSockets, DefaultMostSockets)
+	h := &Hub{
+		Config:    config,
+		sockets:   socket.NewPool(config.MostSockets, config.Clock.Now()),
+		fallbacks: rate.NewLimiter(fallbacksPerSecond, fallbacksPerSecond),
+		mirrors:   map[string]*mirror{},
+		channels:  map[string]*channel{},
+	}
+	h.life, h.end = context.WithCancel(context.Background())
+	return h
+}
+
+// Run keeps the heartbeats and checks the mirrors until ctx ends. It then closes every socket with the code that
+// tells clients to return after a random wait, and returns when all the hub's work has stopped.
+func (h *Hub) Run(ctx context.Context) {
+	var loops sync.WaitGroup
+	loops.Go(func() { h.every(ctx, time.Second, func() { h.sockets.Beat(h.Clock.Now()) }) })
+	loops.Go(func() { h.every(ctx, checkEvery, func() { h.checkMirrors(ctx) }) })
+	loops.Go(func() { h.every(ctx, recheckEvery, h.Recheck) })
+	loops.Wait()
+
+	h.sockets.Stop()
+	h.mu.Lock()
+	h.end()
+	h.mu.Unlock()
+	h.running.Wait()
+}
+
+func (h *Hub) every(ctx context.Context, interval time.Duration, do func()) {
+	ticker := h.Clock.NewTicker(interval)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.Chan():
+			do()
+		}
+	}
+}
+
+// Sockets is the number of open sockets.
+func (h *Hub) Sockets() int { return h.sockets.Count() }
+
+func stopping() error {
+	return problem.New(problem.Unavailable, "this server is stopping").After(time.Second)
+}
+
+// hold returns the store's mirror, which may not be loaded yet, and keeps it until it is released.
+func (h *Hub) hold(store string) (*mirror, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.life.Err() != nil {
+		return nil, stopping()
+	}
+	m := h.mirrors[store]
+	if m == nil {
+		m = startMirror(h, store)
+		h.mirrors[m.store] = m
+	}
+	m.holders++
+	return m, nil
+}
+
+func (h *Hub) release(m *mirror) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	m.holders--
+	m.releasedAt = h.Clock.Now()
+	// Anyone can name a store that does not exist, and that must cost no memory.
+	if m.holders == 0 && m.unknown.Load() {
+		h.drop(m)
+	}
+}
+
+func (h *Hub) drop(m *mirror) {
+	delete(h.mirrors, m.store)
+	m.stop()
+}
+
+// checkMirrors drops the idle mirrors and tells the rest how far their lines have come. This is what notices that
+// the last change was lost, or that the lines are away.
+func (h *Hub) checkMirrors(ctx context.Context) {
+	h.mu.Lock()
+	for _, m := range h.mirrors {
+		if m.holders == 0 && h.Clock.Since(m.releasedAt) > keepIdle {
+			h.drop(m)
+		}
+	}
+	mirrors := slices.Collect(maps.Values(h.mirrors))
+	h.mu.Unlock()
+	if len(mirrors) == 0 {
+		return
+	}
+
+	stores := make([]string, len(mirrors))
+	for i, m := range mirrors {
+		stores[i] = m.store
+	}
+	heads, err := h.Line.Heads(ctx, stores)
+	if ctx.Err() != nil {
+		return
+	}
+	for i, m := range mirrors {
+		if err != nil {
+			m.checked(0, true)
+		} else {
+			m.checked(heads[i].Seq, false)
+		}
+	}
+}
+
+// signal wakes a loop. Signals that come while it is busy count as one.
+type signal chan struct{}
+
+func newSignal() signal { return make(signal, 1) }
+
+func (s signal) raise() {
+	select {
+	case s <- struct{}{}:
+	default:
+	}
+}
+
+func (s signal) clear() {
+	select {
+	case <-s:
+	default:
+	}
+}
+
+// pause waits in real time, and reports false if ctx ended first.
+func pause(ctx context.Context, wait time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(wait):
+		return true
+	}
+}

@@ -1,0 +1,95 @@
+package socket
+
+import (
+	"bytes"
+	"errors"
+	"io"
+
+	"github.com/gobwas/ws"
+)
+
+// Clients have nothing to say but pongs and goodbyes. Anything else within these limits is ignored.
+const (
+	// MostFrameBytes limits an incoming frame. It is checked on the header, before the payload is read.
+	MostFrameBytes = 4096
+	// mostBytesPerBeat limits all that a client sends between two heartbeats.
+	mostBytesPerBeat = 64 * 1024
+)
+
+// input is what is known of the client's side of the stream.
+type input struct {
+	// partial is the start of a frame whose end has not come.
+	partial   []byte
+	sinceBeat int32
+	// refused is set once the stream is no longer worth parsing.
+	refused bool
+}
+
+// receive takes the next bytes from the client, under the socket's lock, and reports whether the client has said
+// goodbye. It may change data, but keeps no reference to it.
+func (c *Conn) receive(data []byte) (goodbye bool) {
+	if c.input.refused {
+		return false
+	}
+	c.input.sinceBeat += int32(len(data))
+	if c.input.partial != nil {
+		data = append(c.input.partial, data...)
+		c.input.partial = nil
+	}
+	for len(data) > 0 {
+		rest := bytes.NewReader(data)
+		header, err := ws.ReadHeader(rest)
+		cut := errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
+		switch {
+		case !cut && (err != nil || !wellFormed(header)):
+			return c.refuse(BadFrame)
+		case !cut && header.Length > MostFrameBytes:
+			return c.refuse(TooLarge)
+		case c.input.sinceBeat > mostBytesPerBeat:
+			return c.refuse(Flooding)
+		case cut || header.Length > int64(rest.Len()):
+			c.input.partial = bytes.Clone(data)
+			return false
+		}
+		data = data[len(data)-rest.Len():]
+		payload := data[:header.Length]
+		data = data[header.Length:]
+		ws.Cipher(payload, header.Mask, 0)
+		if c.answer(header.OpCode, payload) {
+			return true
+		}
+	}
+	return false
+}
+
+func wellFormed(header ws.Header) bool {
+	// Messages are thrown away, so nobody follows which fragment belongs to which.
+	state := ws.StateServerSide
+	if header.OpCode == ws.OpContinuation {
+		state = state.Set(ws.StateFragmented)
+	}
+	return ws.CheckHeader(header, state) == nil
+}
+
+func (c *Conn) refuse(why Reason) (goodbye bool) {
+	c.input.refused = true
+	c.close(why.frame())
+	return false
+}
+
+func (c *Conn) answer(kind ws.OpCode, payload []byte) (goodbye bool) {
+	switch {
+	case kind == ws.OpClose:
+		if !c.closing {
+			c.closing, c.latest = true, nil
+			c.control(ws.CompiledCloseNormalClosure)
+		}
+		return true
+	case kind == ws.OpPing && !c.closing:
+		c.control(ws.MustCompileFrame(ws.NewPongFrame(payload)))
+	case kind == ws.OpPong && len(c.committed) == 0:
+		// A client that pongs unasked, while our ping waits for it to read, is stalled all the same.
+		c.unanswered = 0
+	}
+	return false
+}

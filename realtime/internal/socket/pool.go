@@ -1,0 +1,140 @@
+// Package socket holds many mostly idle WebSockets cheaply. contrib/websocket makes the handshake; from then on
+// no write blocks, each socket keeps only its latest unsent state, and on Linux it has no goroutine or buffer.
+package socket
+
+import (
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gofiber/contrib/websocket"
+	"github.com/gofiber/fiber/v2"
+
+	"upnext/internal/problem"
+)
+
+const (
+	// BeatEvery is well inside the 60 s after which proxies drop a quiet connection.
+	BeatEvery   = beatSeconds * time.Second
+	beatSeconds = 25
+
+	retryWhenFull = 5 * time.Second
+	connLocal     = "upnext.socket"
+)
+
+// Owner is whoever sends on a socket.
+type Owner interface {
+	// Closed is called once, when the socket has ended. It is never called from within Send or Close.
+	Closed(*Conn)
+}
+
+// Pool counts a node's sockets and keeps their heartbeat.
+type Pool struct {
+	most      int
+	handshake fiber.Handler
+	poller    poller
+	open      sync.WaitGroup
+
+	mu      sync.Mutex
+	count   int
+	stopped bool
+	// wheel holds each socket under the second in which it came, so that the beats are spread.
+	wheel  [beatSeconds]map[*Conn]struct{}
+	second int64
+}
+
+// NewPool returns a pool that admits up to most sockets.
+func NewPool(most int, now time.Time) *Pool {
+	p := &Pool{most: most, second: now.Unix()}
+	for i := range p.wheel {
+		p.wheel[i] = map[*Conn]struct{}{}
+	}
+	// The library's own reader and writer are never used, so they get the least room.
+	p.handshake = websocket.New(p.serve, websocket.Config{ReadBufferSize: 1, WriteBufferSize: 1})
+	return p
+}
+
+// Admit makes room for the request's socket. Frames can be sent at once, and the latest goes out after Upgrade.
+// The kernel queues about sendBuffer bytes for a reader that has stopped.
+func (p *Pool) Admit(c *fiber.Ctx, owner Owner, sendBuffer int32) (*Conn, error) {
+	if !websocket.IsWebSocketUpgrade(c) {
+		return nil, notHandshake()
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.stopped || p.count >= p.most {
+		return nil, problem.New(problem.Unavailable, "this server takes no more sockets for now").After(retryWhenFull)
+	}
+	conn := &Conn{pool: p, owner: owner, spoke: uint8(p.second % beatSeconds), sendBuffer: sendBuffer, blocked: true}
+	p.wheel[conn.spoke][conn] = struct{}{}
+	p.count++
+	p.open.Add(1)
+	return conn, nil
+}
+
+func notHandshake() error {
+	return problem.New(problem.UpgradeRequired, "this address takes only a WebSocket handshake, of version 13")
+}
+
+// Upgrade answers the handshake. If it fails, the socket has ended.
+func (p *Pool) Upgrade(c *fiber.Ctx, conn *Conn) error {
+	c.Locals(connLocal, conn)
+	if p.handshake(c) != nil {
+		conn.End()
+		return notHandshake()
+	}
+	return nil
+}
+
+func (p *Pool) serve(upgraded *websocket.Conn) {
+	conn, _ := upgraded.Locals(connLocal).(*Conn)
+	if !p.poller.adopt(conn, upgraded.NetConn()) {
+		serveStream(conn, upgraded.NetConn())
+	}
+}
+
+func (p *Pool) forget(conn *Conn) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.wheel[conn.spoke], conn)
+	p.count--
+	p.open.Done()
+}
+
+// Count is the number of sockets, those still in their handshake included.
+func (p *Pool) Count() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.count
+}
+
+// Beat sends the heartbeats that have come due, and closes the sockets that have stopped answering them.
+func (p *Pool) Beat(now time.Time) {
+	var due []*Conn
+	p.mu.Lock()
+	for second := max(p.second, now.Unix()-beatSeconds) + 1; second <= now.Unix(); second++ {
+		due = slices.AppendSeq(due, maps.Keys(p.wheel[second%beatSeconds]))
+	}
+	p.second = now.Unix()
+	p.mu.Unlock()
+	for _, conn := range due {
+		conn.beat()
+	}
+}
+
+// Stop refuses new sockets, closes the open ones with Restarting, and waits until they have ended.
+func (p *Pool) Stop() {
+	var all []*Conn
+	p.mu.Lock()
+	p.stopped = true
+	for _, spoke := range p.wheel {
+		all = slices.AppendSeq(all, maps.Keys(spoke))
+	}
+	p.mu.Unlock()
+	for _, conn := range all {
+		conn.Close(Restarting)
+	}
+	p.open.Wait()
+	p.poller.stop()
+}

@@ -1,0 +1,181 @@
+package realtime
+
+import (
+	"context"
+	"log/slog"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"upnext/internal/eta"
+	"upnext/internal/line"
+)
+
+const (
+	// mostUnfolded events can wait for a mirror. Past that, a snapshot is the cheaper way to catch up.
+	mostUnfolded = 8192
+	// forecastLife lets many statuses share a forecast, which counts in whole seconds anyway.
+	forecastLife = 250 * time.Millisecond
+)
+
+// mirror is this node's copy of one store's line, and who watches it here.
+type mirror struct {
+	hub   *Hub
+	store string
+	stop  context.CancelFunc
+	// holders and releasedAt are under the hub's lock.
+	holders    int
+	releasedAt time.Time
+	// unknown is set while the record has no such store.
+	unknown atomic.Bool
+	// tried is closed once the first load has ended, well or not.
+	tried chan struct{}
+
+	toPush, toRepair signal
+	// A read asks the record at once. Connections come in storms, so theirs are gathered.
+	reads, connects lookup
+
+	// The inbox has its own lock so that the line never waits for frames to be written.
+	inboxMu sync.Mutex
+	inbox   []line.Event
+
+	mu sync.Mutex
+	// state is nil until a load succeeds, and loadErr says why.
+	state   *line.State
+	loadErr error
+	// delayed is set while the line cannot be reached.
+	delayed bool
+	// lineSeq is how far the line had come at the last check.
+	lineSeq int64
+	// skipped is set when a snapshot has passed over events, until the watched orders outside the line are read again.
+	skipped bool
+
+	model      eta.Model
+	modelText  string
+	forecast   eta.Forecast
+	forecastAt time.Time
+
+	audience
+	channels map[*channel]struct{}
+}
+
+func startMirror(h *Hub, store string) *mirror {
+	ctx, stop := context.WithCancel(h.life)
+	m := &mirror{
+		hub: h, store: strings.Clone(store), stop: stop, tried: make(chan struct{}),
+		toPush: newSignal(), toRepair: newSignal(), model: eta.NewModel(eta.DefaultTypical),
+		audience: audience{watched: map[string]*watched{}}, channels: map[*channel]struct{}{},
+	}
+	m.reads = lookup{hub: h, store: m.store, pace: rate.NewLimiter(rate.Inf, 0)}
+	m.connects = lookup{hub: h, store: m.store, pace: rate.NewLimiter(connectReadsPerSecond, connectReadsPerSecond)}
+	h.running.Go(func() { m.pushLoop(ctx) })
+	h.running.Go(func() {
+		defer h.Line.Watch(m.store, m)()
+		m.repairLoop(ctx)
+	})
+	return m
+}
+
+// Changed implements line.Watcher.
+func (m *mirror) Changed(events []line.Event) {
+	m.inboxMu.Lock()
+	if len(m.inbox) > mostUnfolded {
+		m.inbox = nil
+	}
+	m.inbox = append(m.inbox, events...)
+	m.inboxMu.Unlock()
+	m.toPush.raise()
+}
+
+// Stale implements line.Watcher.
+func (m *mirror) Stale() { m.toRepair.raise() }
+
+// lock locks the mirror and folds in the inbox, so that whoever looks sees every change that has reached this node.
+func (m *mirror) lock() {
+	m.mu.Lock()
+	m.fold()
+}
+
+func (m *mirror) fold() {
+	if m.state == nil {
+		return
+	}
+	events := m.takeConsecutive()
+	if len(events) == 0 {
+		return
+	}
+	for _, event := range events {
+		m.state.Apply(event)
+	}
+	m.changed()
+	m.pushUrgent(events)
+}
+
+// takeConsecutive takes the events that come next. Those past a gap stay, to follow the snapshot that closes it.
+func (m *mirror) takeConsecutive() []line.Event {
+	m.inboxMu.Lock()
+	defer m.inboxMu.Unlock()
+	taken, next := m.inbox[:0], m.state.Seq()+1
+	for i, event := range m.inbox {
+		if event.Seq > next {
+			m.inbox = m.inbox[i:]
+			m.toRepair.raise()
+			return taken
+		}
+		if event.Seq == next {
+			taken = append(taken, event)
+			next++
+		}
+	}
+	m.inbox = nil
+	return taken
+}
+
+// changed follows anything that may alter what a screen shows.
+func (m *mirror) changed() {
+	m.forecastAt = time.Time{}
+	m.wantPass()
+	for c := range m.channels {
+		c.toRender.raise()
+	}
+}
+
+func (m *mirror) forecastFor(now time.Time) eta.Forecast {
+	if now.Sub(m.forecastAt).Abs() < forecastLife {
+		return m.forecast
+	}
+	if text := m.state.Model(); text != m.modelText {
+		var err error
+		if m.model, err = eta.Decode(text); err != nil {
+			slog.Warn("ready times start afresh", "store", m.store, "error", err)
+		}
+		m.modelText = text
+	}
+	m.forecast = m.model.Forecast(eta.Kitchen{Capacity: m.state.Capacity(), Making: m.state.Making()}, now)
+	m.forecastAt = now
+	return m.forecast
+}
+
+// open returns the store's mirror, loaded and held.
+func (h *Hub) open(ctx context.Context, store string) (*mirror, error) {
+	m, err := h.hold(store)
+	if err != nil {
+		return nil, err
+	}
+	select {
+	case <-m.tried:
+		m.mu.Lock()
+		err = m.loadErr
+		m.mu.Unlock()
+	case <-ctx.Done():
+		err = ctx.Err()
+	}
+	if err != nil {
+		h.release(m)
+		return nil, err
+	}
+	return m, nil
+}

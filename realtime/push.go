@@ -1,0 +1,193 @@
+package realtime
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"upnext/internal/line"
+	"upnext/internal/order"
+	"upnext/realtime/internal/socket"
+)
+
+// An order's own change, and a new position near the front, go out at once. Everything else waits for a pass over
+// all the watched orders.
+const (
+	frontPositions = 20
+
+	passAtMostEvery  = time.Second
+	passAtLeastEvery = 10 * time.Second
+	// A tap is two changes, a ready and a start. A pass waits for the second, up to settleRounds times.
+	settleTime   = 30 * time.Millisecond
+	settleRounds = 8
+	// passChunk frames are written between two looks at the inbox.
+	passChunk = 16
+
+	// A page counts down by itself. It is told again when the ready time has moved noticeably, or after retellAfter.
+	leastDrift      = 3 * time.Second
+	driftShareOfETA = 50
+	retellAfter     = 25 * time.Second
+)
+
+// audience is the orders of one store that have sockets on this node.
+type audience struct {
+	watched map[string]*watched
+	// inTurn lists them in the order of coming, which is about the order of the line. Each pass clears out those that left.
+	inTurn     []*watched
+	passWanted bool
+	passedAt   time.Time
+
+	json  []byte
+	frame socket.Frame
+}
+
+func (a *audience) add(w *watched) {
+	a.watched[w.id] = w
+	a.inTurn = append(a.inTurn, w)
+}
+
+func (a *audience) remove(w *watched) { delete(a.watched, w.id) }
+
+func (a *audience) encode(status *Status) socket.Frame {
+	a.json = status.appendJSON(a.json[:0])
+	a.frame = socket.AppendText(a.frame[:0], a.json)
+	return a.frame
+}
+
+// worthTelling says whether a status differs enough from the one that was told.
+type worthTelling func(told, now Status) bool
+
+func moved(told, now Status) bool { return told.Status != now.Status || told.Position != now.Position }
+
+func anyChange(told, now Status) bool {
+	if moved(told, now) || told.Delayed != now.Delayed {
+		return true
+	}
+	age := now.At.Sub(told.At)
+	drift := (age + now.ETA.Median - told.ETA.Median).Abs()
+	return now.Status.InLine() && (age >= retellAfter || drift > max(leastDrift, now.ETA.Median/driftShareOfETA))
+}
+
+// push sends the order's status to its sockets if that is worth it, and reports whether it was.
+func (m *mirror) push(w *watched, now time.Time, worth worthTelling) bool {
+	status, ok := m.status(&w.known, now)
+	if !ok || status.Version < w.told.Version || !worth(w.told, status) {
+		return false
+	}
+	w.told = status
+	frame := m.encode(&w.told)
+	for _, conn := range w.sockets {
+		conn.Send(frame)
+	}
+	return true
+}
+
+// greet gives a new socket its first status, and reports false if too little is known for one.
+func (m *mirror) greet(w *watched, conn *socket.Conn) bool {
+	now := m.hub.Clock.Now()
+	if m.push(w, now, anyChange) {
+		return true
+	}
+	status, ok := m.status(&w.known, now)
+	if ok {
+		conn.Send(m.encode(&status))
+	}
+	return ok
+}
+
+// pushUrgent follows events that were just folded in.
+func (m *mirror) pushUrgent(events []line.Event) {
+	if len(m.watched) == 0 {
+		return
+	}
+	var named []*watched
+	someoneLeft := false
+	for _, event := range events {
+		if event.Kind != line.OrderChanged {
+			continue
+		}
+		someoneLeft = someoneLeft || event.Order.Status == order.Making || event.Order.Status == order.Cancelled
+		if w := m.watched[event.Order.ID]; w != nil {
+			w.learn(line.Standing{Entry: event.Order, Version: event.Seq})
+			named = append(named, w)
+		}
+	}
+	now, pushed := m.hub.Clock.Now(), false
+	for _, w := range named {
+		pushed = m.push(w, now, moved) || pushed
+	}
+	if someoneLeft {
+		pushed = m.pushFront(now) || pushed
+	}
+	if pushed {
+		m.hub.OnPush(max(m.hub.Clock.Since(events[0].At), 0))
+	}
+}
+
+func (m *mirror) pushFront(now time.Time) (pushed bool) {
+	for ahead, entry := range m.state.Waiting() {
+		if ahead.Orders == frontPositions {
+			break
+		}
+		if w := m.watched[entry.ID]; w != nil {
+			pushed = m.push(w, now, moved) || pushed
+		}
+	}
+	return pushed
+}
+
+func (m *mirror) wantPass() {
+	if !m.passWanted && len(m.inTurn) > 0 {
+		m.passWanted = true
+		m.toPush.raise()
+	}
+}
+
+// pushLoop folds in changes as they come, and times the passes.
+func (m *mirror) pushLoop(ctx context.Context) {
+	var due <-chan time.Time
+	var lastPass time.Time
+	for rounds := 0; ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-m.toPush:
+			m.lock()
+			if m.passWanted && due == nil {
+				due, rounds = time.After(max(settleTime, passAtMostEvery-time.Since(lastPass))), 1
+			}
+			m.mu.Unlock()
+		case <-due:
+			if rounds < settleRounds && m.startIsComing() {
+				due, rounds = time.After(settleTime), rounds+1
+				continue
+			}
+			due, lastPass = nil, time.Now()
+			m.pass()
+		}
+	}
+}
+
+func (m *mirror) startIsComing() bool {
+	m.lock()
+	defer m.mu.Unlock()
+	return m.state.Head().Pick != 0
+}
+
+// pass tells every watched order what has changed for it. Urgent frames overtake it.
+func (m *mirror) pass() {
+	m.lock()
+	m.passWanted, m.passedAt = false, m.hub.Clock.Now()
+	m.inTurn = slices.DeleteFunc(m.inTurn, func(w *watched) bool { return len(w.sockets) == 0 })
+	all := m.inTurn
+	m.mu.Unlock()
+
+	for chunk := range slices.Chunk(all, passChunk) {
+		m.lock()
+		now := m.hub.Clock.Now()
+		for _, w := range chunk {
+			m.push(w, now, anyChange)
+		}
+		m.mu.Unlock()
+	}
+}

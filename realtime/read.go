@@ -1,0 +1,145 @@
+package realtime
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"upnext/internal/eta"
+	"upnext/internal/ident"
+	"upnext/internal/line"
+	"upnext/internal/order"
+	"upnext/internal/problem"
+)
+
+const (
+	// readTime bounds a request's wait for the line and the record together.
+	readTime = 4 * time.Second
+	// confirmTime is how long a read waits for the record before it makes do with the mirror.
+	confirmTime = time.Second
+)
+
+// Status returns an order's status, or problem.NotFound. It is never older than a write that was answered before
+// the call, on any node, unless the record is away; it then says that it is delayed.
+func (h *Hub) Status(ctx context.Context, orderID string) (Status, error) {
+	ctx, cancel := context.WithTimeout(ctx, readTime)
+	defer cancel()
+	m, err := h.openFor(ctx, orderID)
+	if err != nil {
+		return Status{}, err
+	}
+	defer h.release(m)
+	status, err := m.read(ctx, strings.Clone(orderID))
+	return status, refusal(err)
+}
+
+// openFor opens the mirror of the store that an order's id names.
+func (h *Hub) openFor(ctx context.Context, orderID string) (*mirror, error) {
+	store, wellFormed := ident.Parent(orderID)
+	if !wellFormed {
+		return nil, noSuchOrder()
+	}
+	m, err := h.open(ctx, store)
+	if problem.Is(err, problem.NotFound) {
+		return nil, noSuchOrder()
+	}
+	return m, refusal(err)
+}
+
+// refusal tells a caller whose wait ran out to try again.
+func refusal(err error) error {
+	if problem.As(err) == nil && (errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)) {
+		return problem.New(problem.Unavailable, "the line cannot be read just now").After(time.Second)
+	}
+	return err
+}
+
+func (m *mirror) read(ctx context.Context, id string) (Status, error) {
+	if _, inLine := m.statusNow(line.Standing{Entry: line.Entry{ID: id}}); inLine {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, confirmTime)
+		defer cancel()
+	}
+	// A second round is needed only if the order leaves the line during the first.
+	for {
+		known, err := m.reads.standing(ctx, id)
+		known.ID = id
+		status, ok := m.statusNow(known)
+		if ok {
+			status.Delayed = status.Delayed || err != nil
+			return status, nil
+		}
+		if err != nil {
+			return Status{}, err
+		}
+	}
+}
+
+func (m *mirror) statusNow(known line.Standing) (Status, bool) {
+	m.lock()
+	defer m.mu.Unlock()
+	return m.status(&known, m.hub.Clock.Now())
+}
+
+// Statuses returns the status of each order, of any stores, never older than its row. It cannot fail, since it
+// follows writes that are already durable: at worst a status is the row's own, marked as delayed.
+func (h *Hub) Statuses(ctx context.Context, orders []order.Order) []Status {
+	ctx, cancel := context.WithTimeout(ctx, readTime)
+	defer cancel()
+	statuses := make([]Status, len(orders))
+	for i := range orders {
+		o := &orders[i]
+		known := line.StandingOf(*o)
+		statuses[i] = statusOf(&known, h.Clock.Now())
+		if !o.Status.InLine() {
+			continue
+		}
+		if status, err := h.statusSince(ctx, o.Store, known); err == nil {
+			statuses[i] = status
+		} else {
+			statuses[i].ETA, statuses[i].Delayed = o.Told, true
+		}
+	}
+	return statuses
+}
+
+func (h *Hub) statusSince(ctx context.Context, store string, known line.Standing) (Status, error) {
+	m, err := h.open(ctx, store)
+	if err != nil {
+		return Status{}, err
+	}
+	defer h.release(m)
+	if status, ok := m.statusNow(known); ok {
+		return status, nil
+	}
+	return m.read(ctx, known.ID)
+}
+
+// View is a store's line as this node has it.
+type View struct {
+	Line     *line.State
+	Model    eta.Model
+	Forecast eta.Forecast
+	// Delayed says that the line cannot be reached, so that the view may lag.
+	Delayed bool
+	At      time.Time
+}
+
+// View calls look with the store's line, or returns problem.NotFound. The store's frames wait meanwhile, so look must
+// only copy out what it needs: it must not change or keep the line or the forecast, wait, or call the hub.
+func (h *Hub) View(ctx context.Context, store string, look func(View)) error {
+	ctx, cancel := context.WithTimeout(ctx, readTime)
+	defer cancel()
+	m, err := h.open(ctx, store)
+	if err != nil {
+		return refusal(err)
+	}
+	defer h.release(m)
+	m.lock()
+	defer m.mu.Unlock()
+	now := h.Clock.Now()
+	forecast := m.forecastFor(now)
+	look(View{Line: m.state, Model: m.model, Forecast: forecast, Delayed: m.delayed, At: now})
+	return nil
+}

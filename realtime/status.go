@@ -1,0 +1,90 @@
+package realtime
+
+import (
+	"strconv"
+	"time"
+
+	"upnext/internal/line"
+	"upnext/internal/order"
+)
+
+// Status is what anyone who knows an order's id may see of it.
+type Status struct {
+	Status order.Status
+	// Version is the number of the store's event that the status reflects.
+	Version int64
+	// Ticket and Number are 0 until the order is paid.
+	Ticket int64
+	Number int
+	// Position counts from 1, and is 0 unless the order is waiting.
+	Position int
+	// ETA is the time from At until ready. It is zero unless the order is waiting or being made.
+	ETA order.Promise
+	// Delayed says that the line cannot be reached, so that the status may lag.
+	Delayed bool
+	At      time.Time
+}
+
+// MarshalJSON writes the status as the API and the sockets give it.
+func (s Status) MarshalJSON() ([]byte, error) { return s.appendJSON(nil), nil }
+
+// appendJSON runs once for every waiting customer at every tap, so it uses no reflection and allocates nothing.
+func (s *Status) appendJSON(b []byte) []byte {
+	field := func(b []byte, name string, value int64) []byte {
+		return strconv.AppendInt(append(b, name...), value, 10)
+	}
+	b = append(append(b, `{"type":"order","status":"`...), s.Status...)
+	b = field(b, `","version":`, s.Version)
+	if s.Ticket > 0 {
+		b = field(b, `,"ticket":`, s.Ticket)
+		b = field(b, `,"number":`, int64(s.Number))
+	}
+	if s.Position > 0 {
+		b = field(b, `,"position":`, int64(s.Position))
+	}
+	b = field(b, `,"eta_s":`, int64(s.ETA.Median/time.Second))
+	b = field(b, `,"eta_low_s":`, int64(s.ETA.Low/time.Second))
+	b = field(b, `,"eta_high_s":`, int64(s.ETA.High/time.Second))
+	b = strconv.AppendBool(append(b, `,"delayed":`...), s.Delayed)
+	return append(field(b, `,"at":`, s.At.UnixMilli()), '}')
+}
+
+// statusOf tells what it can from a standing alone.
+func statusOf(known *line.Standing, now time.Time) Status {
+	status := Status{Status: known.Status, Version: known.Version, Ticket: known.Ticket, Number: known.Number, At: now}
+	if known.Status == order.Waiting {
+		status.Position = max(known.JoinedAt, 1)
+	}
+	return status
+}
+
+// status tells an order's status from the newer of the mirror and what is known of the order, which may be no more
+// than its id. It reports false if the order has left the line since then, to nobody knows where.
+func (m *mirror) status(known *line.Standing, now time.Time) (Status, bool) {
+	seq := m.state.Seq()
+	entry, ahead, inLine := m.state.Find(known.ID)
+	switch {
+	case inLine && (known.Version <= seq || known.Status == order.Waiting):
+		known = &line.Standing{Entry: entry, Version: max(seq, known.Version), JoinedAt: ahead.Orders + 1}
+	case known.Version == 0, known.Version <= seq && known.Status.InLine():
+		return Status{}, false
+	case known.Status == order.Waiting:
+		ahead = m.aheadOfJoiner(known)
+	}
+
+	status := statusOf(known, now)
+	status.Delayed = m.delayed
+	if known.Status == order.Waiting {
+		status.ETA = m.forecastFor(now).Waiting(ahead, known.Items)
+	} else if known.Status == order.Making {
+		status.ETA = m.forecastFor(now).Making(known.Entry)
+	}
+	return status, true
+}
+
+// aheadOfJoiner is what waits ahead of an order whose join has not reached the line. The number of orders is known;
+// their size is taken to be that of those that have.
+func (m *mirror) aheadOfJoiner(joiner *line.Standing) line.Load {
+	orders, typical := max(joiner.JoinedAt-1, 0), m.state.WaitingLoad().Plus(joiner.Items)
+	return line.Load{Orders: orders, Items: orders * typical.Items / typical.Orders}
+}
