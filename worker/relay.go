@@ -1,0 +1,206 @@
+package worker
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+
+	"upnext/internal/broker"
+)
+
+const (
+	// laneCapacity is how many messages may wait for one queue.
+	laneCapacity = 4096
+	maxRelayed   = 256
+	sendWithin   = 2 * time.Second
+)
+
+// Why a relay did not try to send a message.
+var (
+	ErrBrokerAway   = errors.New("RocketMQ is not reachable")
+	ErrRelayFull    = errors.New("too many messages are waiting to be sent")
+	ErrRelayStopped = errors.New("the relay has stopped")
+)
+
+// RelayConfig says where a relay sends.
+type RelayConfig struct {
+	Broker *broker.Client
+	Topic  string
+	// Queues is how many the topic gets if it has to be made. Zero means 4.
+	Queues int
+	Clock  clockwork.Clock
+	// Undelivered, if set, gets the offered messages that were not sent, or may not have been.
+	// It must not block: it is called from several goroutines, and from Offer itself.
+	Undelivered func(messages []broker.Message)
+}
+
+// Relay sends messages to a topic in batches, those of one key in order. It never retries:
+// while the broker is away it gives each message back at once.
+type Relay struct {
+	config RelayConfig
+	route  *routeWatch
+	// A key always takes the same lane, whatever happens to the topic's queues.
+	lanes []chan parcel
+
+	mu      sync.RWMutex
+	stopped bool
+}
+
+type parcel struct {
+	message broker.Message
+	// receipt is nil for a message that was offered.
+	receipt chan<- receipt
+}
+
+type receipt struct {
+	offset int64
+	err    error
+}
+
+// NewRelay returns a relay that holds what it is given until it is Run.
+func NewRelay(config RelayConfig) *Relay {
+	queues := cmp.Or(config.Queues, defaultQueues)
+	r := &Relay{config: config, route: newRouteWatch(config.Broker, config.Topic, queues, config.Clock)}
+	for range queues {
+		r.lanes = append(r.lanes, make(chan parcel, laneCapacity))
+	}
+	return r
+}
+
+// Run sends until ctx ends, and then sends or gives back what is still waiting. Call it once.
+func (r *Relay) Run(ctx context.Context) {
+	var running sync.WaitGroup
+	defer running.Wait()
+	running.Go(func() { r.route.run(ctx) })
+	select {
+	case <-r.route.changed:
+	case <-ctx.Done():
+	}
+	for _, lane := range r.lanes {
+		running.Go(func() { r.drain(context.WithoutCancel(ctx), lane) })
+	}
+
+	<-ctx.Done()
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.stopped = true
+	for _, lane := range r.lanes {
+		close(lane)
+	}
+}
+
+// Healthy reports whether a message given now would be sent.
+func (r *Relay) Healthy() bool { return r.writableRoute() != nil }
+
+// Offer queues the message without waiting. It reaches the broker or Undelivered, and at times both.
+func (r *Relay) Offer(message broker.Message) {
+	p := parcel{message: message}
+	if err := r.enqueue(p); err != nil {
+		r.giveBack([]parcel{p}, err)
+	}
+}
+
+// Send waits until the broker has the message, and returns its offset. After an error, which
+// Undelivered does not hear of, the message may still arrive.
+func (r *Relay) Send(ctx context.Context, message broker.Message) (offset int64, err error) {
+	answer := make(chan receipt, 1)
+	if err := r.enqueue(parcel{message, answer}); err != nil {
+		return 0, err
+	}
+	select {
+	case got := <-answer:
+		return got.offset, got.err
+	case <-ctx.Done():
+		return 0, ctx.Err()
+	}
+}
+
+func (r *Relay) enqueue(p parcel) error {
+	r.mu.RLock()
+	defer r.mu.RUnlock()
+	if r.stopped {
+		return ErrRelayStopped
+	}
+	select {
+	case r.lanes[broker.Spread(p.message.Key, len(r.lanes))] <- p:
+		return nil
+	default:
+		return ErrRelayFull
+	}
+}
+
+// drain batches whatever gathered during the last send, so a lone message never waits.
+func (r *Relay) drain(ctx context.Context, lane <-chan parcel) {
+	for first := range lane {
+		batch := []parcel{first}
+		for range min(len(lane), maxRelayed-1) {
+			batch = append(batch, <-lane)
+		}
+		route := r.writableRoute()
+		if route == nil {
+			r.giveBack(batch, ErrBrokerAway)
+			continue
+		}
+		byQueue := map[broker.Queue][]parcel{}
+		for _, p := range batch {
+			queue := route.QueueFor(p.message.Key)
+			byQueue[queue] = append(byQueue[queue], p)
+		}
+		for queue, parcels := range byQueue {
+			r.deliver(ctx, queue, parcels)
+		}
+	}
+}
+
+func (r *Relay) deliver(ctx context.Context, queue broker.Queue, parcels []parcel) {
+	if !r.Healthy() {
+		r.giveBack(parcels, ErrBrokerAway)
+		return
+	}
+	messages := make([]broker.Message, len(parcels))
+	for i, p := range parcels {
+		messages[i] = p.message
+	}
+	ctx, cancel := context.WithTimeout(ctx, sendWithin)
+	defer cancel()
+	offsets, err := r.config.Broker.Send(ctx, queue, messages...)
+	for i, offset := range offsets {
+		if parcels[i].receipt != nil {
+			parcels[i].receipt <- receipt{offset: offset}
+		}
+	}
+	if err == nil {
+		return
+	}
+	// Nothing more is tried until the route's next check finds the broker answering.
+	if r.route.usable.Swap(nil) != nil {
+		slog.Warn("sending to RocketMQ failed", "error", err)
+	}
+	r.giveBack(parcels[len(offsets):], err)
+}
+
+func (r *Relay) giveBack(parcels []parcel, cause error) {
+	var offered []broker.Message
+	for _, p := range parcels {
+		if p.receipt != nil {
+			p.receipt <- receipt{err: cause}
+		} else {
+			offered = append(offered, p.message)
+		}
+	}
+	if len(offered) > 0 && r.config.Undelivered != nil {
+		r.config.Undelivered(offered)
+	}
+}
+
+func (r *Relay) writableRoute() *broker.Route {
+	if route := r.route.usable.Load(); route != nil && len(route.Write) > 0 {
+		return route
+	}
+	return nil
+}

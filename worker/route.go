@@ -1,0 +1,88 @@
+package worker
+
+import (
+	"context"
+	"log/slog"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+
+	"upnext/internal/broker"
+)
+
+const (
+	defaultQueues   = 4
+	checkRouteEvery = 500 * time.Millisecond
+	// routeWithin allows for making the topic.
+	routeWithin = 5 * time.Second
+)
+
+// routeWatch keeps a topic in being, and knows its queues for as long as their brokers answer.
+type routeWatch struct {
+	broker *broker.Client
+	topic  string
+	queues int
+	clock  clockwork.Clock
+
+	// usable is nil while the broker is away.
+	usable  atomic.Pointer[broker.Route]
+	changed chan struct{}
+	known   broker.Route
+	trouble trouble
+}
+
+func newRouteWatch(client *broker.Client, topic string, queues int, clock clockwork.Clock) *routeWatch {
+	return &routeWatch{
+		broker: client, topic: topic, queues: queues, clock: clock, changed: make(chan struct{}, 1),
+		trouble: trouble{log: slog.With("topic", topic), activity: "reaching RocketMQ"},
+	}
+}
+
+// run signals on changed after its first look, and then whenever the usable queues differ.
+func (w *routeWatch) run(ctx context.Context) {
+	tick := w.clock.NewTicker(checkRouteEvery)
+	defer tick.Stop()
+	for first := true; ; first = false {
+		route, err := w.look(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		w.trouble.note(ctx, err)
+		if old := w.usable.Swap(route); first || !slices.Equal(readQueues(old), readQueues(route)) {
+			select {
+			case w.changed <- struct{}{}:
+			default:
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-tick.Chan():
+		}
+	}
+}
+
+func (w *routeWatch) look(ctx context.Context) (*broker.Route, error) {
+	lookUp, cancel := context.WithTimeout(ctx, routeWithin)
+	defer cancel()
+	// Brokers work without their name servers, so the last route stands while those are away.
+	if route, err := w.broker.EnsureTopic(lookUp, w.topic, w.queues); err == nil {
+		w.known = route
+	} else if len(w.known.Read) == 0 {
+		return nil, err
+	}
+	route := w.known
+	if err := w.broker.Ping(ctx, route); err != nil {
+		return nil, err
+	}
+	return &route, nil
+}
+
+func readQueues(route *broker.Route) []broker.Queue {
+	if route == nil {
+		return nil
+	}
+	return route.Read
+}
