@@ -32,7 +32,7 @@ func (s *Service) AddKey(ctx context.Context, by account.Principal, wanted NewKe
 	if wanted.Unrestricted {
 		role = account.Admin
 	}
-	grant, err := s.grant(ctx, by, role, wanted.Stores)
+	grant, err := by.Give(role, wanted.Stores)
 	if err != nil {
 		return account.Key{}, "", err
 	}
@@ -46,7 +46,7 @@ func (s *Service) AddKey(ctx context.Context, by account.Principal, wanted NewKe
 		if err := tx.AddKey(ctx, key, digest("", secret)); err != nil {
 			return err
 		}
-		return tx.LogChange(ctx, record.Change{Actor: by.Name, Kind: record.KeyChange, Subject: key.Name, Became: grant.String()})
+		return recordGrant(ctx, tx, by, record.KeyChange, key.Name, account.Grant{}, grant)
 	})
 	return key, secret, err
 }
@@ -69,7 +69,7 @@ func (s *Service) RevokeKey(ctx context.Context, by account.Principal, id string
 		if err != nil || !revoked {
 			return err
 		}
-		return tx.LogChange(ctx, record.Change{Actor: by.Name, Kind: record.KeyChange, Subject: key.Name, Was: key.Grant.String()})
+		return recordGrant(ctx, tx, by, record.KeyChange, key.Name, key.Grant, account.Grant{})
 	})
 }
 

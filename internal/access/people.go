@@ -68,24 +68,12 @@ func (s *Service) CheckCustomer(ctx context.Context, id string) error {
 	return err
 }
 
-// grant checks a role and stores that the caller wants to give.
-func (s *Service) grant(ctx context.Context, by account.Principal, role account.Role, stores []string) (account.Grant, error) {
-	grant, err := account.NewGrant(role, stores)
-	if err != nil {
-		return grant, err
-	}
-	if err := by.RequireManages(grant); err != nil {
-		return grant, err
-	}
-	return grant, s.db.CheckStoresExist(ctx, grant.Stores)
-}
-
 // AddPerson makes an account for someone whom the caller will manage.
 func (s *Service) AddPerson(ctx context.Context, by account.Principal, person NewPerson) (account.User, error) {
 	if err := by.RequireAny(account.ManageStore); err != nil {
 		return account.User{}, err
 	}
-	grant, err := s.grant(ctx, by, person.Role, person.Stores)
+	grant, err := by.Give(person.Role, person.Stores)
 	if err != nil {
 		return account.User{}, err
 	}
@@ -103,11 +91,15 @@ func addPerson(ctx context.Context, tx *record.Tx, by account.Principal, login r
 	if err != nil {
 		return user, err
 	}
-	return user, logRole(ctx, tx, by, user.Name, account.Grant{}, user.Grant)
+	return user, recordGrant(ctx, tx, by, record.RoleChange, user.Name, account.Grant{}, user.Grant)
 }
 
-func logRole(ctx context.Context, tx *record.Tx, by account.Principal, name string, was, became account.Grant) error {
-	return tx.LogChange(ctx, record.Change{Actor: by.Name, Kind: record.RoleChange, Subject: name, Was: was.String(), Became: became.String()})
+// recordGrant logs a change of grant, which must name only stores that exist.
+func recordGrant(ctx context.Context, tx *record.Tx, by account.Principal, kind record.ChangeKind, holder string, was, became account.Grant) error {
+	if err := tx.CheckStoresExist(ctx, became.Stores); err != nil {
+		return err
+	}
+	return tx.LogChange(ctx, record.Change{Actor: by.Name, Kind: kind, Subject: holder, Was: was.String(), Became: became.String()})
 }
 
 // managed runs work on a locked account that the caller manages. Work is told whether that is the only admin.
@@ -147,7 +139,7 @@ func (s *Service) UpdatePerson(ctx context.Context, by account.Principal, id str
 	}
 	var updated account.User
 	err = s.managed(ctx, by, id, func(ctx context.Context, tx *record.Tx, login record.Login, lastAdmin bool) error {
-		grant, err := s.changedGrant(ctx, by, login.Grant, change)
+		grant, err := changedGrant(by, login.Grant, change)
 		if err != nil {
 			return err
 		}
@@ -159,7 +151,7 @@ func (s *Service) UpdatePerson(ctx context.Context, by account.Principal, id str
 			if err := saveAndSignOut(ctx, tx, login); err != nil {
 				return err
 			}
-			if err := logRole(ctx, tx, by, login.Name, was, grant); err != nil {
+			if err := recordGrant(ctx, tx, by, record.RoleChange, login.Name, was, grant); err != nil {
 				return err
 			}
 		}
@@ -171,7 +163,7 @@ func (s *Service) UpdatePerson(ctx context.Context, by account.Principal, id str
 	return updated, err
 }
 
-func (s *Service) changedGrant(ctx context.Context, by account.Principal, was account.Grant, change PersonChange) (account.Grant, error) {
+func changedGrant(by account.Principal, was account.Grant, change PersonChange) (account.Grant, error) {
 	if change.Role == "" && change.Stores == nil {
 		return was, nil
 	}
@@ -182,7 +174,7 @@ func (s *Service) changedGrant(ctx context.Context, by account.Principal, was ac
 	if stores == nil && role != account.Admin {
 		stores = was.Stores
 	}
-	return s.grant(ctx, by, role, stores)
+	return by.Give(role, stores)
 }
 
 // SignOutPerson ends all sessions of someone whom the caller manages.
@@ -204,6 +196,6 @@ func (s *Service) RemovePerson(ctx context.Context, by account.Principal, id str
 		if err := tx.EndSessions(ctx, id); err != nil {
 			return err
 		}
-		return logRole(ctx, tx, by, login.Name, login.Grant, account.Grant{})
+		return recordGrant(ctx, tx, by, record.RoleChange, login.Name, login.Grant, account.Grant{})
 	})
 }

@@ -73,8 +73,13 @@ type Grant struct {
 	Stores []string
 }
 
-// NewGrant checks a role of those who work for the chain, and its stores.
-func NewGrant(role Role, stores []string) (Grant, error) {
+// Give checks a role of those who work for the chain, its stores, and that the caller may give them.
+func (p Principal) Give(role Role, stores []string) (Grant, error) {
+	grant, err := newGrant(role, stores)
+	return grant, cmp.Or(err, p.RequireManages(grant))
+}
+
+func newGrant(role Role, stores []string) (Grant, error) {
 	if err := problem.CheckOneOf("role", role, StaffRoles...); err != nil {
 		return Grant{}, err
 	}

@@ -93,11 +93,11 @@ func (tx *Tx) DeleteLogin(ctx context.Context, id string) error {
 }
 
 // CheckStoresExist refuses a list of well-formed ids in which one names no store.
-func (db *DB) CheckStoresExist(ctx context.Context, ids []string) error {
+func (tx *Tx) CheckStoresExist(ctx context.Context, ids []string) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	found, err := queryValues[string](ctx, db, `SELECT id FROM stores WHERE id IN (`+placeholders(1, len(ids))+`)`, withValues(nil, ids)...)
+	found, err := queryValues[string](ctx, tx, `SELECT id FROM stores WHERE id IN (`+placeholders(1, len(ids))+`)`, withValues(nil, ids)...)
 	for _, id := range ids {
 		if err == nil && !slices.Contains(found, id) {
 			return problem.Invalid("stores", "there is no store %q", id)
