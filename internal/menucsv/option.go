@@ -1,0 +1,125 @@
+package menucsv
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"upnext/internal/menu"
+	"upnext/internal/money"
+	"upnext/internal/numeral"
+	"upnext/internal/sheet"
+)
+
+// An option is written "Toppings (required, up to 2): Pearls +2.00 | Pudding +3.00 (sold out) | None".
+// A Chinese keyboard's full-width signs count as the plain ones, and a backslash makes any sign part of a name.
+const (
+	example     = `Size (required): Small | Large +3`
+	soldOutMark = `[(（]\s*(?i:sold[ -]?out|售罄)\s*[)）]`
+	// listSigns are what people separate choices with when they have not read about the bar.
+	listSigns = `,，、;；/`
+)
+
+var (
+	groupPattern  = regexp.MustCompile(`(?s)^((?:\\.|[^\\:：(（])*)(?:[(（]([^)）]*)[)）])?\s*[:：](.*)$`)
+	choicePattern = regexp.MustCompile(`(?s)^((?:\\.|[^\\+＋])*?)(?:[+＋](.*?))?\s*(` + soldOutMark + `)?$`)
+	oneChoice     = regexp.MustCompile(`(?s)(?:\\.?|[^\\|｜\n])+`)
+	looseList     = regexp.MustCompile(`(?s)^(?:\\.|[^\\])*[` + listSigns + `]`)
+	mostRule      = regexp.MustCompile(`^(?:up to|at most|max|最多) ?(\d{1,4}) ?[个项种]?$`)
+	escapedSign   = regexp.MustCompile(`(?s)\\(.)`)
+
+	groupSigns      = regexp.MustCompile(`[\\:：(（]`)
+	choiceSigns     = regexp.MustCompile(`[\\|｜\n+＋]|` + soldOutMark)
+	loneChoiceSigns = regexp.MustCompile(choiceSigns.String() + `|[` + listSigns + `]`)
+)
+
+func escape(signs *regexp.Regexp, name string) string {
+	return signs.ReplaceAllString(sheet.Clean(name), `\$0`)
+}
+
+func unescape(name string) string { return sheet.Clean(escapedSign.ReplaceAllString(name, "$1")) }
+
+func formatGroup(group menu.OptionGroup, currency string) string {
+	var rules []string
+	if group.Required {
+		rules = append(rules, "required")
+	}
+	if group.Most > 1 {
+		rules = append(rules, fmt.Sprint("up to ", group.Most))
+	}
+	head := escape(groupSigns, group.Name)
+	if len(rules) > 0 {
+		head += " (" + strings.Join(rules, ", ") + ")"
+	}
+	signs := choiceSigns
+	if len(group.Choices) == 1 {
+		signs = loneChoiceSigns
+	}
+	choices := make([]string, len(group.Choices))
+	for i, choice := range group.Choices {
+		choices[i] = escape(signs, choice.Name)
+		if choice.Price > 0 {
+			choices[i] += " +" + money.Decimal(choice.Price, currency)
+		}
+		if choice.SoldOut {
+			choices[i] += " (sold out)"
+		}
+	}
+	return head + ": " + strings.Join(choices, " | ")
+}
+
+func parseGroup(text string, amount func(string) (int64, error)) (menu.OptionGroup, error) {
+	parts := groupPattern.FindStringSubmatch(text)
+	if parts == nil {
+		return menu.OptionGroup{}, fmt.Errorf("%.40q is not an option: write it like %q", text, example)
+	}
+	group := menu.OptionGroup{Name: unescape(parts[1]), Most: 1}
+	if err := parseRules(&group, parts[2]); err != nil {
+		return group, err
+	}
+	var lastName string
+	for _, text := range oneChoice.FindAllString(parts[3], -1) {
+		if text = strings.TrimSpace(text); text == "" {
+			continue
+		}
+		if len(group.Choices) == menu.MostChoices {
+			return group, fmt.Errorf("has more than %d choices", menu.MostChoices)
+		}
+		choice := choicePattern.FindStringSubmatch(text)
+		if choice == nil {
+			return group, errors.New(`ends in a backslash: write \\ to put one in a name`)
+		}
+		var price int64
+		if strings.ContainsAny(text[len(choice[1]):], "+＋") {
+			var err error
+			if price, err = amount(strings.TrimSpace(choice[2])); err != nil {
+				return group, fmt.Errorf(`in %.40q, %w (put | between choices, and write \+ for a plus sign in a name)`, text, err)
+			}
+		}
+		lastName = choice[1]
+		group.Choices = append(group.Choices, menu.Choice{Name: unescape(choice[1]), Price: price, SoldOut: choice[3] != ""})
+	}
+	if len(group.Choices) == 1 && looseList.MatchString(lastName) {
+		return group, fmt.Errorf("%.40q could be one choice or several: put | between choices, or a backslash before the sign in a name", lastName)
+	}
+	return group, nil
+}
+
+func parseRules(group *menu.OptionGroup, rules string) error {
+	separator := func(r rune) bool { return strings.ContainsRune(listSigns, r) }
+	for rule := range strings.FieldsFuncSeq(strings.ToLower(numeral.Normal(rules)), separator) {
+		rule = strings.TrimSpace(rule)
+		switch most := mostRule.FindStringSubmatch(rule); {
+		case rule == "required" || rule == "必选":
+			group.Required = true
+		case rule == "optional" || rule == "可选":
+		case most != nil:
+			group.Most, _ = strconv.Atoi(most[1]) // The pattern allows only a few digits.
+		default:
+			return fmt.Errorf(`%.40q is not a rule: write "required", "up to 2" or both, or \( for a bracket in the option's name`, rule)
+		}
+	}
+	return nil
+}
