@@ -101,6 +101,9 @@ func (m *mirror) lock() {
 
 func (m *mirror) fold() {
 	if m.state == nil {
+		if m.loadErr != nil && m.hasUnfolded() {
+			m.toRepair.raise()
+		}
 		return
 	}
 	events := m.takeConsecutive()
@@ -132,6 +135,12 @@ func (m *mirror) takeConsecutive() []line.Event {
 	}
 	m.inbox = nil
 	return taken
+}
+
+func (m *mirror) hasUnfolded() bool {
+	m.inboxMu.Lock()
+	defer m.inboxMu.Unlock()
+	return len(m.inbox) > 0
 }
 
 // changed follows anything that may alter what a screen shows.
@@ -174,6 +183,7 @@ func (h *Hub) open(ctx context.Context, store string) (*mirror, error) {
 		err = ctx.Err()
 	}
 	if err != nil {
+		m.toRepair.raise()
 		h.release(m)
 		return nil, err
 	}

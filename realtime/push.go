@@ -89,10 +89,11 @@ func (m *mirror) greet(w *watched, conn *socket.Conn) bool {
 		return true
 	}
 	status, ok := m.status(&w.known, now)
-	if ok {
-		conn.Send(m.encode(&status))
+	if !ok || status.Version < w.told.Version {
+		return false
 	}
-	return ok
+	conn.Send(m.encode(&status))
+	return true
 }
 
 // pushUrgent follows events that were just folded in.

@@ -50,9 +50,13 @@ func (h *Hub) openFor(ctx context.Context, orderID string) (*mirror, error) {
 // refusal tells a caller whose wait ran out to try again.
 func refusal(err error) error {
 	if problem.As(err) == nil && (errors.Is(err, context.DeadlineExceeded) || errors.Is(err, context.Canceled)) {
-		return problem.New(problem.Unavailable, "the line cannot be read just now").After(time.Second)
+		return unreadable()
 	}
 	return err
+}
+
+func unreadable() error {
+	return problem.New(problem.Unavailable, "the line cannot be read just now").After(time.Second)
 }
 
 func (m *mirror) read(ctx context.Context, id string) (Status, error) {
@@ -61,8 +65,8 @@ func (m *mirror) read(ctx context.Context, id string) (Status, error) {
 		ctx, cancel = context.WithTimeout(ctx, confirmTime)
 		defer cancel()
 	}
-	// A second round is needed only if the order leaves the line during the first.
-	for {
+	// Another round is needed only if the order leaves the line during the last.
+	for range 3 {
 		known, err := m.reads.standing(ctx, id)
 		known.ID = id
 		status, ok := m.statusNow(known)
@@ -74,6 +78,7 @@ func (m *mirror) read(ctx context.Context, id string) (Status, error) {
 			return Status{}, err
 		}
 	}
+	return Status{}, unreadable()
 }
 
 func (m *mirror) statusNow(known line.Standing) (Status, bool) {

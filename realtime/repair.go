@@ -84,13 +84,7 @@ func (m *mirror) catchUp(ctx context.Context) bool {
 	if err := errors.Join(err, m.readSkipped(ctx)); err != nil && ctx.Err() == nil {
 		slog.Debug("a mirror could not catch up", "store", m.store, "error", err)
 	}
-	return behind || away || skipped || m.hasGap()
-}
-
-func (m *mirror) hasGap() bool {
-	m.inboxMu.Lock()
-	defer m.inboxMu.Unlock()
-	return len(m.inbox) > 0
+	return behind || away || skipped || m.hasUnfolded()
 }
 
 // install replaces the mirror's state, unless it has come as far already.
