@@ -1,0 +1,49 @@
+package browser
+
+import (
+	_ "embed"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"upnext/views/i18n"
+)
+
+//go:embed testdata/axe.min.js
+var axe string
+
+const findViolations = `axe.run({preload: false, resultTypes: ["violations"], runOnly: %s}).then(found =>
+	found.violations.flatMap(rule => rule.nodes.map(node => rule.id + ": " + node.html + " " + node.failureSummary)))`
+
+// Audit fails the test if the page as it stands breaks WCAG 2.2 AA in either theme, is wider than the screen,
+// or shows a message that has no translation. It leaves the light theme on.
+func (tab *Tab) Audit() {
+	tab.t.Helper()
+	path := tab.Path()
+	if !Eval[bool](tab, `"axe" in window`) {
+		tab.Run(axe)
+	}
+	tab.SetDark(true)
+	assert.Empty(tab.t, Eval[[]string](tab, fmt.Sprintf(findViolations, `["color-contrast", "link-in-text-block"]`)), "%s in the dark", path)
+	tab.SetDark(false)
+	assert.Empty(tab.t, Eval[[]string](tab, fmt.Sprintf(findViolations, `["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]`)), path)
+	assert.Zero(tab.t, Eval[int](tab, `document.documentElement.scrollWidth - document.documentElement.clientWidth`),
+		"%s is wider than the screen", path)
+	assert.Empty(tab.t, Eval[string](tab, `document.documentElement.outerHTML.match(/`+i18n.MissingMark+`.{0,60}/)?.[0] ?? ""`),
+		"%s lacks a translation", path)
+}
+
+// Screenshot saves the screen as NAME.png in the folder that UPNEXT_TEST_SCREENSHOTS names. Without that it does nothing.
+func (tab *Tab) Screenshot(name string) {
+	tab.t.Helper()
+	folder := os.Getenv("UPNEXT_TEST_SCREENSHOTS")
+	if folder == "" {
+		return
+	}
+	require.NoError(tab.t, os.MkdirAll(folder, 0o750))
+	require.NoError(tab.t, os.WriteFile(filepath.Join(folder, name+".png"), must(tab, chromedp.CaptureScreenshot()), 0o600))
+}

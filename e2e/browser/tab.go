@@ -1,0 +1,149 @@
+package browser
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
+	"github.com/chromedp/chromedp"
+	"github.com/stretchr/testify/require"
+)
+
+const (
+	// patience is generous, since the browser may share two cores with everything else.
+	patience  = 30 * time.Second
+	lookEvery = 20 * time.Millisecond
+)
+
+func run[T any](tab *Tab, action chromedp.Action[T]) (T, error) {
+	ctx, cancel := context.WithTimeout(tab.ctx, patience)
+	defer cancel()
+	return chromedp.Run(ctx, action)
+}
+
+func must[T any](tab *Tab, action chromedp.Action[T]) T {
+	tab.t.Helper()
+	result, err := run(tab, action)
+	require.NoError(tab.t, err)
+	return result
+}
+
+// Eval returns the value of a JavaScript expression, or of the promise that it gives.
+func Eval[T any](tab *Tab, expression string) T {
+	tab.t.Helper()
+	return must(tab, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+}
+
+// Run runs a script for its effect.
+func (tab *Tab) Run(script string) {
+	tab.t.Helper()
+	Eval[chromedp.Void](tab, script)
+}
+
+// await asks until the expression is neither null nor undefined. It outlasts a change of page.
+func await[T any](tab *Tab, what, expression string) T {
+	tab.t.Helper()
+	for deadline := time.Now().Add(patience); ; <-time.After(lookEvery) {
+		found, err := run(tab, chromedp.Evaluate[*T](`document.readyState === "complete" ? (`+expression+`) : null`))
+		if err == nil && found != nil {
+			return *found
+		}
+		if time.Now().After(deadline) {
+			shown, _ := run(tab, chromedp.Evaluate[string](`location.href + "\n" + document.body.innerText`))
+			require.FailNow(tab.t, "gave up waiting for "+what, "last error: %v\nthe page: %.2000s", err, shown)
+		}
+	}
+}
+
+func quote(text string) string {
+	quoted, _ := json.Marshal(text)
+	return string(quoted)
+}
+
+// visible is a script for the first element that matches and can be seen.
+func visible(selector, condition string) string {
+	return fmt.Sprintf(`[...document.querySelectorAll(%s)].find(e => e.checkVisibility() && (%s))`, quote(selector), condition)
+}
+
+// Go opens an address and waits for the page to load.
+func (tab *Tab) Go(url string) {
+	tab.t.Helper()
+	must(tab, chromedp.Navigate(url))
+}
+
+// WaitUntil waits for a JavaScript expression to be truthy.
+func (tab *Tab) WaitUntil(expression string) {
+	tab.t.Helper()
+	await[bool](tab, expression, "("+expression+") ? true : null")
+}
+
+// WaitFor waits until an element can be seen.
+func (tab *Tab) WaitFor(selector string) {
+	tab.t.Helper()
+	tab.Text(selector)
+}
+
+// WaitGone waits until no such element can be seen.
+func (tab *Tab) WaitGone(selector string) {
+	tab.t.Helper()
+	await[bool](tab, selector+" to go", visible(selector, "true")+" ? null : true")
+}
+
+// WaitText waits until such an element shows the text, among any other.
+func (tab *Tab) WaitText(selector, text string) {
+	tab.t.Helper()
+	await[bool](tab, quote(text)+" in "+selector, visible(selector, "e.innerText.includes("+quote(text)+")")+" && true")
+}
+
+// Text waits until an element can be seen, and returns what it shows.
+func (tab *Tab) Text(selector string) string {
+	tab.t.Helper()
+	return await[string](tab, selector, "(e => e && (e.innerText ?? e.textContent).trim())("+visible(selector, "true")+")")
+}
+
+// Path returns the path of the page that is open.
+func (tab *Tab) Path() string {
+	tab.t.Helper()
+	return await[string](tab, "a page", "location.pathname")
+}
+
+// Click waits until an element is enabled and nothing covers it, and clicks it with the mouse.
+func (tab *Tab) Click(selector string) {
+	tab.t.Helper()
+	tab.click(selector, selector, "true")
+}
+
+// Press clicks the button, link or label that shows these words or is named by them.
+func (tab *Tab) Press(words string) {
+	tab.t.Helper()
+	tab.click(quote(words), "button, a, label, summary",
+		fmt.Sprintf(`[e.ariaLabel?.trim(), ...e.innerText.split("\n").map(line => line.trim())].includes(%s)`, quote(words)))
+}
+
+func (tab *Tab) click(what, selector, condition string) {
+	tab.t.Helper()
+	const reachable = `(e.scrollIntoView({block: "nearest", inline: "nearest"}), box = e.getBoundingClientRect(),
+		at = [box.x + box.width / 2, box.y + box.height / 2], e.contains(document.elementFromPoint(...at)))`
+	found := visible(selector, condition+` && !e.disabled && !e.closest("[aria-busy]") && `+reachable)
+	at := await[[2]float64](tab, what+" to be clickable", "((box, at) => "+found+" && at)()")
+	must(tab, chromedp.MouseClickXY(at[0], at[1]))
+}
+
+// Fill replaces a field's text by typing.
+func (tab *Tab) Fill(selector, text string) {
+	tab.t.Helper()
+	await[bool](tab, selector, "(e => e && (e.focus(), e.select(), true))("+visible(selector, "!e.disabled")+")")
+	if text == "" {
+		tab.Keys("\b")
+		return
+	}
+	Call(tab, input.InsertText, input.InsertTextParams{Text: text})
+}
+
+// Keys presses keys, wherever the focus is. Package chromedp/kb names the special ones.
+func (tab *Tab) Keys(keys string) {
+	tab.t.Helper()
+	must(tab, chromedp.KeyEvent(keys))
+}

@@ -1,0 +1,43 @@
+// Package pages serves everything that people open in a browser. Each area is a sub-package.
+package pages
+
+import (
+	"net/url"
+
+	"github.com/gofiber/fiber/v2"
+
+	"upnext/internal/problem"
+	"upnext/server/pages/signin"
+	"upnext/server/pages/web"
+	"upnext/static"
+	"upnext/views/i18n"
+)
+
+// Deps are the services behind the pages.
+type Deps = web.Deps
+
+// Mount adds every page's routes. It adds no middleware, so other routes are not affected.
+func Mount(app *fiber.App, deps Deps) {
+	app.Get(static.Prefix+"*", static.Serve)
+	site := web.NewSite(app, deps)
+	site.Shared("/clock", func(r *web.Request) error { return r.JSON(deps.Clock.Now().UnixMilli()) })
+	site.Shared("/language/:language", switchLanguage)
+
+	signin.Register(site)
+}
+
+// RenderError answers a request for a page with a refusal. The caller logs a fault, and passes problem.Internal for it.
+func RenderError(c *fiber.Ctx, refusal *problem.Error) error { return web.RenderError(c, refusal) }
+
+func switchLanguage(r *web.Request) error {
+	r.RememberLanguage(i18n.Match(r.Params("language")))
+	next, err := url.Parse(web.LocalPath(r.Query("next"), "/"))
+	if err != nil {
+		return err
+	}
+	// A language in the address would overrule the choice.
+	query := next.Query()
+	query.Del("lang")
+	next.RawQuery = query.Encode()
+	return r.GoTo(next.String(), "")
+}

@@ -1,0 +1,133 @@
+// Package signin serves the ways in and out: sign-in, sign-up, first-run set-up and links that carry a token.
+package signin
+
+import (
+	"cmp"
+
+	"upnext/internal/access"
+	"upnext/internal/account"
+	"upnext/internal/problem"
+	"upnext/server/pages/web"
+	"upnext/views"
+	view "upnext/views/signin"
+)
+
+type handlers struct{ *web.Site }
+
+// Register adds the area's routes.
+func Register(site *web.Site) {
+	h := handlers{site}
+	site.Get("/signin", func(r *web.Request) error { return r.Render(view.SignIn(next(r))) })
+	site.Post("/signin", h.signIn)
+	site.Post("/signin/key", h.signInWithKey)
+	site.Get("/signup", func(r *web.Request) error { return r.Render(view.SignUp(next(r))) })
+	site.Post("/signup", h.signUp)
+	site.Post("/signout/staff", func(r *web.Request) error { return signOut(r, account.Staff, "/signin") })
+	site.Post("/signout/customer", func(r *web.Request) error { return signOut(r, account.Customer, "/") })
+	site.Get("/password/:who", h.passwordPage)
+	site.Post("/password/:who", h.changePassword)
+	site.Get("/setup", h.setUpPage)
+	site.Post("/setup", h.setUp)
+	site.Get("/enter", h.enterPage)
+	site.Post("/enter", func(r *web.Request) error { return h.enter(r, r.FormValue("token")) })
+}
+
+// next is the page to go to once signed in, or "".
+func next(r *web.Request) string { return web.LocalPath(r.Query("next"), "") }
+
+// admit starts a session, within the address's limit, and sends the reader on.
+func admit(r *web.Request, fallback string, start func() (access.SignedIn, error)) error {
+	if err := r.LimitAddress(); err != nil {
+		return err
+	}
+	session, err := start()
+	if err != nil {
+		return err
+	}
+	r.SignIn(session)
+	return r.GoTo(cmp.Or(next(r), fallback), "")
+}
+
+// beside shows a wrong secret's refusal at its field.
+func beside(field string, err error) error {
+	if refusal := problem.As(err); refusal != nil && refusal.Code == problem.BadCredentials {
+		return refusal.In(field)
+	}
+	return err
+}
+
+func (h handlers) signIn(r *web.Request) error {
+	return beside("password", admit(r, "/", func() (access.SignedIn, error) {
+		return h.Access.SignIn(r.Context(), r.FormValue("name"), r.FormValue("password"))
+	}))
+}
+
+func (h handlers) signInWithKey(r *web.Request) error {
+	return beside("key", admit(r, "/", func() (access.SignedIn, error) {
+		return h.Access.SignInRoot(r.Context(), r.FormValue("key"))
+	}))
+}
+
+func (h handlers) signUp(r *web.Request) error {
+	return admit(r, "/account", func() (access.SignedIn, error) {
+		by := r.Customer
+		if !by.Guest {
+			by = account.Principal{}
+		}
+		return h.Access.SignUp(r.Context(), by, r.FormValue("name"), r.FormValue("password"))
+	})
+}
+
+func signOut(r *web.Request, role account.Role, then string) error {
+	if err := r.SignOut(role); err != nil {
+		return err
+	}
+	return r.GoTo(then, r.T("signin.signed_out"))
+}
+
+// passwordOwner is the sign-in that the path names: "customer" or "staff".
+func passwordOwner(r *web.Request) (account.Principal, error) {
+	owner := r.Slot(account.Role(r.Params("who")))
+	if owner.Anonymous() {
+		return owner, problem.New(problem.Unauthorized, "sign in first")
+	}
+	return owner, nil
+}
+
+func (h handlers) passwordPage(r *web.Request) error {
+	owner, err := passwordOwner(r)
+	if err != nil {
+		return err
+	}
+	return r.Render(view.Password(r.Path(), owner.Name))
+}
+
+func (h handlers) changePassword(r *web.Request) error {
+	owner, err := passwordOwner(r)
+	if err != nil {
+		return err
+	}
+	session, err := h.Access.ChangePassword(r.Context(), owner, r.FormValue("current"), r.FormValue("password"))
+	if err != nil {
+		return beside("current", err)
+	}
+	r.SignIn(session)
+	return r.GoTo("/", r.T("signin.password_changed"))
+}
+
+func (h handlers) setUpPage(r *web.Request) error {
+	needed, err := h.Access.NeedsSetup(r.Context())
+	if err != nil {
+		return err
+	}
+	if !needed {
+		return r.GoTo(views.Returning("/signin", "/admin"), r.T("signin.set_up_already"))
+	}
+	return r.Render(view.SetUp(r.Query("token")))
+}
+
+func (h handlers) setUp(r *web.Request) error {
+	return beside("token", admit(r, "/admin", func() (access.SignedIn, error) {
+		return h.Access.SetUp(r.Context(), r.FormValue("token"), r.FormValue("name"), r.FormValue("password"))
+	}))
+}

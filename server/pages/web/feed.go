@@ -1,0 +1,79 @@
+package web
+
+import (
+	"context"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/gofiber/contrib/websocket"
+
+	"upnext/realtime"
+	"upnext/views/i18n"
+)
+
+// Feed is a fragment that many screens follow. It is rendered once for all who have its key and language, with
+// no views.Visit.
+type Feed struct {
+	// Key holds everything but the language that the fragment depends on, such as "kitchen/STORE".
+	Key string
+	// Stores are those whose changes call for a new fragment.
+	Stores []string
+	// Every, unless it is 0, calls for a new fragment this often.
+	Every time.Duration
+	// Public lets any site's page open the socket, and keeps it open with no sign-in. Otherwise it closes when
+	// the staff member's sign-in ends.
+	Public bool
+	// Render outlives the request, so it must not use the Request.
+	Render func(ctx context.Context) (templ.Component, error)
+}
+
+// Feed serves a feed at one path, as a WebSocket and for polling. Open checks the reader's rights.
+func (s *Site) Feed(path string, open func(*Request) (Feed, error)) {
+	s.Get(path, func(r *Request) error {
+		feed, err := open(r)
+		if err != nil {
+			return err
+		}
+		language := r.Language
+		render := func(ctx context.Context) ([]byte, error) {
+			ctx = i18n.With(ctx, language)
+			fragment, err := feed.Render(ctx)
+			if err != nil {
+				return nil, err
+			}
+			return HTML(ctx, fragment)
+		}
+		if !r.upgrading() {
+			html, err := render(r.Context())
+			if err != nil {
+				return err
+			}
+			return r.SendHTML(html)
+		}
+		var allowed func(context.Context) bool
+		if !feed.Public {
+			allowed = s.whileSignedIn(r.Staff.Session)
+		}
+		pushed := realtime.Feed{Key: feedKey(feed.Key, language), Stores: feed.Stores, Every: feed.Every, Render: render}
+		return s.Hub.ServeFeed(r.Ctx, pushed, allowed)
+	})
+}
+
+// Refresh calls for a new fragment of this node's feeds with the key, after a change that no store's log records.
+func (s *Site) Refresh(key string) {
+	for _, language := range i18n.Languages {
+		s.Hub.Refresh(feedKey(key, language))
+	}
+}
+
+func feedKey(key string, language i18n.Language) string { return string(language) + " " + key }
+
+// whileSignedIn keeps a kitchen's screen alive through a moment without the database.
+func (s *Site) whileSignedIn(session string) func(context.Context) bool {
+	return func(ctx context.Context) bool {
+		alive, err := s.Access.Alive(ctx, session)
+		return alive || err != nil
+	}
+}
+
+func (r *Request) upgrading() bool { return websocket.IsWebSocketUpgrade(r.Ctx) }

@@ -1,0 +1,93 @@
+package web
+
+import (
+	"context"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/gofiber/fiber/v2"
+
+	"upnext/internal/account"
+	"upnext/internal/problem"
+	"upnext/internal/record"
+	"upnext/views"
+	"upnext/views/i18n"
+)
+
+// Request is one request for a page or an action. The strings from Params, Query, FormValue and Form are
+// copies, which may outlive it.
+type Request struct {
+	*fiber.Ctx
+	// Staff and Customer are the browser's two sign-ins, so that one browser can be both. Either may be anonymous.
+	Staff, Customer account.Principal
+	Language        i18n.Language
+
+	site *Site
+	form url.Values
+}
+
+func newRequest(c *fiber.Ctx, s *Site) *Request {
+	protect(c)
+	c.Vary(fiber.HeaderAcceptLanguage, fiber.HeaderCookie)
+	language := i18n.Match(c.Query("lang"), c.Cookies(languageCookie), c.Get(fiber.HeaderAcceptLanguage))
+	return &Request{Ctx: c, Language: language, site: s}
+}
+
+// Context is the request's context, with the reader's language.
+func (r *Request) Context() context.Context { return i18n.With(r.UserContext(), r.Language) }
+
+// Once is Context with the form's idempotency key. Give it to the one write that must not happen twice.
+func (r *Request) Once() context.Context {
+	key := r.Get("Idempotency-Key", r.FormValue(views.OnceField))
+	if key == "" {
+		return r.Context()
+	}
+	caller := r.Staff.Subject + " " + r.Customer.Subject
+	return record.WithIdempotency(r.Context(), record.NewIdempotency(caller, r.Path(), key, []byte(r.Form().Encode())))
+}
+
+// T translates a message, as i18n.T does.
+func (r *Request) T(id string, values ...any) string { return i18n.T(r.Context(), id, values...) }
+
+// Scripted reports whether a page's script sent the request, and so wants JSON.
+func (r *Request) Scripted() bool { return r.Get("Upnext-Script") != "" }
+
+// Params returns a part of the route's path.
+func (r *Request) Params(name string) string { return strings.Clone(r.Ctx.Params(name)) }
+
+// Query returns a value of the URL's query.
+func (r *Request) Query(name string) string { return strings.Clone(r.Ctx.Query(name)) }
+
+// Form returns the posted fields, less any files.
+func (r *Request) Form() url.Values {
+	if r.form != nil {
+		return r.form
+	}
+	r.form = url.Values{}
+	if multipart, err := r.MultipartForm(); err == nil {
+		r.form = multipart.Value
+	}
+	for name, value := range r.Request().PostArgs().All() {
+		r.form.Add(string(name), string(value))
+	}
+	return r.form
+}
+
+// FormValue returns a posted field as it was typed.
+func (r *Request) FormValue(name string) string { return r.Form().Get(name) }
+
+// FormInt reads a posted whole number, or refuses the field.
+func (r *Request) FormInt(name string) (int, error) {
+	number, err := strconv.Atoi(strings.TrimSpace(r.FormValue(name)))
+	if err != nil {
+		return 0, problem.Invalid(name, "must be a whole number")
+	}
+	return number, nil
+}
+
+// AbsoluteURL returns the whole address of a path, as this reader reaches the server. It suits a QR code.
+func (r *Request) AbsoluteURL(path string) string { return r.BaseURL() + path }
+
+// LimitAddress counts an anonymous write against the client's address.
+func (r *Request) LimitAddress() error { return r.site.Addresses.Allow(r.site.Address(r.Ctx)) }

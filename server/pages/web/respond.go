@@ -1,0 +1,145 @@
+package web
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+	"github.com/gofiber/fiber/v2"
+	"github.com/valyala/fasthttp"
+
+	"upnext/internal/problem"
+	"upnext/views"
+	"upnext/views/i18n"
+)
+
+// answer is what static/js/actions.js gets for an action.
+type answer struct {
+	Message  string `json:"message,omitempty"`
+	Location string `json:"location,omitempty"`
+
+	Code   problem.Code `json:"code,omitempty"`
+	Field  string       `json:"field,omitempty"`
+	Reason string       `json:"reason,omitempty"`
+	// Stale says that the refusal came from a state that the page may not be showing.
+	Stale bool `json:"stale,omitempty"`
+}
+
+type refusedKey struct{}
+
+// Render answers with a page.
+func (r *Request) Render(page templ.Component) error {
+	visit := views.Visit{
+		Staff: r.Staff, Customer: r.Customer, URL: r.localURL(), Now: r.site.Clock.Now(), Flash: r.takeFlash(),
+	}
+	visit.Refused, _ = r.Locals(refusedKey{}).(*views.Refused)
+	return r.render(views.WithVisit(r.Context(), visit), page)
+}
+
+func (r *Request) localURL() string { return string(r.Request().URI().RequestURI()) }
+
+func (r *Request) render(ctx context.Context, component templ.Component) error {
+	html, err := HTML(ctx, component)
+	if err != nil {
+		return err
+	}
+	return r.SendHTML(html)
+}
+
+// HTML renders a component whole, so that a fault cannot leave half a page.
+func HTML(ctx context.Context, component templ.Component) ([]byte, error) {
+	var html bytes.Buffer
+	err := component.Render(ctx, &html)
+	return html.Bytes(), err
+}
+
+// SendHTML answers with HTML that has been rendered already, compressed if the reader takes that.
+func (r *Request) SendHTML(html []byte) error {
+	r.Type("html", "utf-8")
+	r.Set(fiber.HeaderContentLanguage, string(r.Language))
+	r.Vary(fiber.HeaderAcceptEncoding)
+	if r.Request().Header.HasAcceptEncoding("gzip") {
+		r.Set(fiber.HeaderContentEncoding, "gzip")
+		html = fasthttp.AppendGzipBytes(nil, html)
+	}
+	return r.Send(html)
+}
+
+// Done ends an action and leaves the reader on their page, with a message unless it is empty.
+func (r *Request) Done(message string) error {
+	if r.Scripted() {
+		return r.JSON(answer{Message: message})
+	}
+	return r.GoTo(cmp.Or(r.cameFrom(), "/"), message)
+}
+
+// GoTo sends the reader to another page of this site, with a message unless it is empty.
+func (r *Request) GoTo(path, message string) error {
+	r.setFlash(message)
+	if r.Scripted() {
+		return r.JSON(answer{Location: path})
+	}
+	return r.Redirect(path, http.StatusSeeOther)
+}
+
+// cameFrom returns the page of this site that sent the request, if that is known.
+func (r *Request) cameFrom() string {
+	// After a refusal the browser's address is the action's, so a form carries its page's.
+	if page := LocalPath(r.FormValue(views.PageField), ""); page != "" {
+		return page
+	}
+	from, err := url.Parse(r.Get(fiber.HeaderReferer))
+	if err != nil || !strings.EqualFold(from.Host, r.Hostname()) {
+		return ""
+	}
+	return strings.Clone(LocalPath(from.RequestURI(), ""))
+}
+
+// showFormAgain answers a refused plain form with the page that it came from, in which views.Form finds what was typed.
+func (r *Request) showFormAgain(refusal *problem.Error) error {
+	from := r.cameFrom()
+	if from == "" || refusal.Code == problem.Unauthorized {
+		return refusal
+	}
+	r.Locals(refusedKey{}, &views.Refused{Action: strings.Clone(r.Path()), Values: r.Form(), Problem: refusal})
+	r.Status(refusal.Code.HTTPStatus())
+	path, query, _ := strings.Cut(from, "?")
+	r.Method(fiber.MethodGet)
+	r.Path(path)
+	r.Request().URI().SetQueryString(query)
+	return r.RestartRouting()
+}
+
+// RenderError shows a refusal: as JSON to a script, as the sign-in page to a stranger, and otherwise as a page.
+func RenderError(c *fiber.Ctx, refusal *problem.Error) error {
+	r := newRequest(c, nil)
+	ctx, status := r.Context(), refusal.Code.HTTPStatus()
+	if refusal.RetryAfter > 0 {
+		r.Set(fiber.HeaderRetryAfter, strconv.Itoa(int((refusal.RetryAfter+time.Second-1)/time.Second)))
+	}
+	page := r.localURL()
+	if r.Method() != fiber.MethodGet {
+		page = r.cameFrom()
+	}
+	signIn := ""
+	if refusal.Code == problem.Unauthorized {
+		signIn = views.Returning("/signin", page)
+	}
+	switch {
+	case r.Scripted():
+		return r.Status(status).JSON(answer{
+			Code: refusal.Code, Field: refusal.Field, Message: i18n.Problem(ctx, refusal), Reason: i18n.Reason(ctx, refusal),
+			Location: signIn, Stale: status == http.StatusConflict || status == http.StatusNotFound,
+		})
+	case signIn != "" && !r.upgrading():
+		return r.Redirect(signIn, http.StatusSeeOther)
+	}
+	r.Status(status)
+	return r.render(views.WithVisit(ctx, views.Visit{URL: page}), views.ErrorPage(status, i18n.Problem(ctx, refusal)))
+}

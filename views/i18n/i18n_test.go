@@ -1,0 +1,37 @@
+package i18n
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"upnext/internal/problem"
+)
+
+func TestMatchTakesTheFirstPreferenceThatIsSpoken(t *testing.T) {
+	assert.Equal(t, Chinese, Match("", "", "zh-CN,zh;q=0.9,en;q=0.8"))
+	assert.Equal(t, Chinese, Match("fr, zh-TW;q=0.5, en;q=0.1"))
+	assert.Equal(t, English, Match("en", "zh-CN"))
+	assert.Equal(t, Chinese, Match("!!", "zh-Hans"))
+	assert.Equal(t, English, Match("de"))
+}
+
+func TestProblemNamesTheFieldAndTheCause(t *testing.T) {
+	for _, c := range []struct {
+		err              error
+		english, chinese string
+	}{
+		{problem.CheckRange("items[2].quantity", 0, 1, 99), "Quantity: Must be from 1 to 99", "数量：须在 1 到 99 之间"},
+		{problem.New(problem.OutOfStock, "%s is sold out", "<b>{{.X}}</b>").In("items"), "<b>{{.X}}</b> is sold out", "<b>{{.X}}</b> 已售罄"},
+		{problem.Invalid("odd", "has no pattern"), "odd: Has no pattern", "odd：填写有误。 (has no pattern)"},
+		{problem.New(problem.LineFull, "9 orders are waiting"), "The line is full. Please try again in a few minutes.", "排队人数已满，请过几分钟再试。"},
+	} {
+		assert.Equal(t, c.english, Problem(With(t.Context(), English), problem.As(c.err)))
+		assert.Equal(t, c.chinese, Problem(With(t.Context(), Chinese), problem.As(c.err)))
+	}
+}
+
+func TestACountWorksWithoutPluralFormsAndAnUnknownMessageIsMarked(t *testing.T) {
+	assert.Equal(t, "1 min", T(t.Context(), "time.minutes", "Count", 1))
+	assert.Equal(t, MissingMark+"no.such⟧", T(t.Context(), "no.such"))
+}

@@ -1,0 +1,46 @@
+// Package views holds the page shells and the components that every area shares. Each area has a sub-package.
+package views
+
+import (
+	"context"
+	"net/url"
+	"time"
+
+	"upnext/internal/account"
+	"upnext/internal/problem"
+)
+
+// Visit is what components need to know of the request. It is the zero value in a feed's fragment and in a
+// cached page, which many readers share.
+type Visit struct {
+	// Staff and Customer are the browser's two sign-ins. Either may be anonymous.
+	Staff, Customer account.Principal
+	// URL is the page's path and query.
+	URL string
+	Now time.Time
+	// Flash says what the last action did.
+	Flash string
+	// Refused is set when the page is shown again because a form that was posted without JavaScript was refused.
+	Refused *Refused
+}
+
+// Refused is a form as it was sent, with the reason that it was not taken.
+type Refused struct {
+	// Action is the path that the form was posted to.
+	Action  string
+	Values  url.Values
+	Problem *problem.Error
+}
+
+type visitKey struct{}
+
+// WithVisit returns a context in which components render for this visit.
+func WithVisit(ctx context.Context, visit Visit) context.Context {
+	return context.WithValue(ctx, visitKey{}, visit)
+}
+
+// VisitOf returns the context's visit.
+func VisitOf(ctx context.Context) Visit {
+	visit, _ := ctx.Value(visitKey{}).(Visit)
+	return visit
+}
