@@ -1,0 +1,186 @@
+package realtime_test
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+	"github.com/stretchr/testify/require"
+
+	"upnext/internal/line"
+	"upnext/internal/line/linetest"
+	"upnext/internal/line/memline"
+	"upnext/internal/order"
+	"upnext/internal/problem"
+)
+
+const (
+	patience = 30 * time.Second
+	store    = "tea"
+)
+
+var errAway = errors.New("away")
+
+// world is one store's record, and its line, which has only the events that a test delivers.
+type world struct {
+	t     testing.TB
+	clock *clockwork.FakeClock
+	lines line.Line
+
+	mu        sync.Mutex
+	shop      *linetest.Shop
+	delivered int
+
+	recordReads atomic.Int64
+	recordAway  atomic.Bool
+}
+
+func newWorld(t testing.TB) *world { return newWorldOn(t, memline.New()) }
+
+func newWorldOn(t testing.TB, lines line.Line) *world {
+	w := &world{t: t, lines: lines, clock: clockwork.NewFakeClockAt(time.Date(2026, time.March, 2, 12, 0, 0, 0, time.UTC))}
+	w.shop = linetest.NewShop(store, line.Capacity{Limit: 1, Unit: line.Orders})
+	w.shop.Now = w.clock.Now
+	return w
+}
+
+func (w *world) Snapshot(_ context.Context, id string) (line.Snapshot, error) {
+	w.recordReads.Add(1)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.recordAway.Load() {
+		return line.Snapshot{}, errAway
+	}
+	if id != store {
+		return line.Snapshot{}, problem.New(problem.NotFound, "there is no such store")
+	}
+	return w.shop.Snapshot(), nil
+}
+
+func (w *world) Standings(_ context.Context, _ string, ids []string) (found []line.Standing, _ error) {
+	w.recordReads.Add(1)
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.recordAway.Load() {
+		return nil, errAway
+	}
+	for _, id := range ids {
+		if standing, known := w.shop.Standing(id); known {
+			found = append(found, standing)
+		}
+	}
+	return found, nil
+}
+
+// add and move change only the record.
+func (w *world) add(status order.Status) string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return w.shop.Add(status, 1)
+}
+
+func (w *world) move(id string, to order.Status) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.shop.Move(id, to)
+}
+
+// deliver brings the line level with the record.
+func (w *world) deliver() {
+	w.t.Helper()
+	w.mu.Lock()
+	events := w.shop.Log[w.delivered:]
+	w.delivered = len(w.shop.Log)
+	w.mu.Unlock()
+	_, err := w.lines.Apply(w.t.Context(), events)
+	require.NoError(w.t, err)
+}
+
+// fill returns one order being made and then those waiting, so that an index is a position.
+func (w *world) fill(waiting int) []string {
+	ids := []string{w.add(order.Making)}
+	for range waiting {
+		ids = append(ids, w.add(order.Waiting))
+	}
+	_, err := w.lines.Install(w.t.Context(), w.shop.Snapshot())
+	require.NoError(w.t, err)
+	w.delivered = len(w.shop.Log)
+	return ids
+}
+
+// tap finishes one order and starts the next, as two changes.
+func (w *world) tap(ready, next string) {
+	w.move(ready, order.Ready)
+	w.deliver()
+	w.move(next, order.Making)
+	w.deliver()
+}
+
+// faultyLine counts the calls to a line, and can fail them or lose what it publishes.
+type faultyLine struct {
+	line.Line
+	calls      atomic.Int64
+	snapshots  atomic.Int64
+	watching   atomic.Int64
+	away, deaf atomic.Bool
+}
+
+func (l *faultyLine) Heads(ctx context.Context, stores []string) ([]line.Head, error) {
+	defer l.calls.Add(1)
+	if l.away.Load() {
+		return nil, errAway
+	}
+	return l.Line.Heads(ctx, stores)
+}
+
+func (l *faultyLine) Snapshot(ctx context.Context, store string) (line.Snapshot, error) {
+	defer l.calls.Add(1)
+	l.snapshots.Add(1)
+	if l.away.Load() {
+		return line.Snapshot{}, errAway
+	}
+	return l.Line.Snapshot(ctx, store)
+}
+
+func (l *faultyLine) Watch(store string, watcher line.Watcher) (stop func()) {
+	l.calls.Add(1)
+	l.watching.Add(1)
+	unwatch := l.Line.Watch(store, faultyWatcher{watcher, l})
+	return func() {
+		unwatch()
+		l.watching.Add(-1)
+	}
+}
+
+// waitUntilFollowing returns once a hub has subscribed, loaded its mirror and checked that it missed nothing between.
+func (l *faultyLine) waitUntilFollowing(t testing.TB) {
+	t.Helper()
+	require.Eventually(t, func() bool { return l.calls.Load() >= 3 }, patience, time.Millisecond)
+}
+
+type faultyWatcher struct {
+	line.Watcher
+	line *faultyLine
+}
+
+func (w faultyWatcher) Changed(events []line.Event) {
+	if !w.line.deaf.Load() {
+		w.Watcher.Changed(events)
+	}
+}
+
+// ticking moves the clock on by a second at a time until the test ends.
+func (w *world) ticking() {
+	var running sync.WaitGroup
+	running.Go(func() {
+		for w.t.Context().Err() == nil {
+			w.clock.Advance(time.Second)
+			<-time.After(100 * time.Millisecond)
+		}
+	})
+	w.t.Cleanup(running.Wait)
+}
