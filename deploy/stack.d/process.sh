@@ -15,7 +15,9 @@ identity() {
 launch() {
   local server=$1
   shift
-  (cd / && exec setsid "$@") </dev/null >"$dir/$server.log" 2>&1 9>&- &
+  # Emptied first, so that an earlier run's lines cannot pass for this one's. Logs can quote the password.
+  write_private "$dir/$server.log" </dev/null
+  (cd / && exec setsid "$@") </dev/null >>"$dir/$server.log" 2>&1 9>&- &
   echo "$! $(identity $!)" >"$dir/$server.pid"
   disown
 }

@@ -69,16 +69,19 @@ rocketmq_launch() {
   done
   launch "$1" java -Xms32m "-Xmx$2" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 -XX:-UsePerfData "${opens[@]}" \
     -Djava.net.preferIPv4Stack=true -Djdk.net.hosts.file="$home/hosts" \
+    -Drmq.logback.configurationFile="$deploy/rocketmq/logback.xml" \
     -Drocketmq.home.dir="$home" -Duser.home="$home" -cp "$jars:$jars/*" "$3" -c "$home/server.conf"
 }
 
 namesrv_install() { rocketmq_install; }
 broker_install() { rocketmq_install; }
 
+# Left to scan, a name server would keep dialling itself on this machine's outside address.
 namesrv_launch() {
   rocketmq_launch "$1" 128m org.apache.rocketmq.namesrv.NamesrvStartup <<TEXT
 bindAddress=127.0.0.1
 listenPort=$(namesrv_port "$1")
+scanAvailableNameSrv=false
 TEXT
 }
 
@@ -105,7 +108,17 @@ TEXT
 }
 
 namesrv_answers() { grep -qs 'boot success' "$dir/$1.log"; }
-broker_answers() { namesrv_answers broker; }
+
+# Clients find the broker through the name servers, so it is ready once those know it.
+broker_answers() {
+  namesrv_answers broker || return
+  local server
+  for server in $(name_servers); do
+    if running "$server"; then
+      grep -qs "name server completed. TargetHost=127.0.0.1:$(namesrv_port "$server")" "$dir/broker.log" || return
+    fi
+  done
+}
 
 await_name_servers() {
   local server
