@@ -2,14 +2,12 @@ package eta
 
 import (
 	"math"
-
-	"upnext/internal/line"
 )
 
 const (
 	// What a new store is assumed to be like, and how firmly.
-	firstDoubt      = 0.5
-	firstSigma      = 0.35
+	firstDoubt      = 0.6
+	firstSigma      = 0.3
 	firstExtra      = 0.4
 	firstExtraDoubt = 0.3
 
@@ -24,11 +22,10 @@ const (
 	straySigmas = 3.5
 	// straysToBelieve is how many strays in a row, each started after the first one ended, make a new normal.
 	straysToBelieve = int64(3)
-
-	// A limit that changes by notableChange or more may leave the staff as it was, so that each order takes
-	// longer or shorter in proportion. sameStaffChance is the chance of that.
-	notableChange   = 1.3
-	sameStaffChance = 0.3
+	// Among a store's firstOrders one stray is enough, since the setting may be far off.
+	firstOrders = 5.0
+	// strayBelief is the weight that the new normal starts with.
+	strayBelief = 0.7
 )
 
 // sample is the making of one order. Start and End are Unix milliseconds.
@@ -48,10 +45,6 @@ type craft struct {
 	// Items and ItemsSquared describe the sizes of orders.
 	Items, ItemsSquared average
 	Strays              strays
-	// Limit is the last one seen. It is negative if it counts items, and 0 before the first order.
-	Limit int64
-	// Crowded is whether that limit held orders back.
-	Crowded bool
 }
 
 // spread is the mean distance of log making times from the level, on each side. The sides are kept apart
@@ -92,6 +85,15 @@ func (s spread) sigmas() (below, above float64) {
 	return side(s.Below), side(s.Above)
 }
 
+// span returns the time of an order at this level.
+func (s spread) span(level float64) span {
+	below, above := s.sigmas()
+	median := math.Exp(level)
+	// Each side is half of a log-normal distribution.
+	mean := median * (math.Exp(square(above)/2)*normalTail(-above) + math.Exp(square(below)/2)*normalTail(below))
+	return span{median, max(mean, median), median - median*math.Exp(-z90*below), median*math.Exp(z90*above) - median}
+}
+
 func (c *craft) size(items float64) float64 { return 1 + c.Extra*(max(items, 1)-1) }
 
 func (c *craft) median(items float64) float64 {
@@ -122,8 +124,9 @@ func (c *craft) learn(s sample) {
 	shown := c.shown(s.Seconds, s.Items)
 	off := shown - level
 	if c.isStray(s) {
-		if c.Strays.persist(s, off > 0) {
-			c.Pace = pace{{1, shown, square(firstDoubt)}}
+		if c.Strays.persist(s, off > 0) || c.Items.Weight <= firstOrders {
+			// The old guesses stay, and win again at once if this was a false alarm.
+			c.Pace.suspect(strayBelief, off, square(firstDoubt))
 			c.Usual, c.Strays = average{Mean: shown}, strays{}
 		}
 		return
@@ -172,19 +175,4 @@ func (r *strays) persist(s sample, long bool) bool {
 		r.Count++
 	}
 	return r.Count > straysToBelieve
-}
-
-// noteLimit allows for the chance that a new limit changes how long each order takes.
-func (c *craft) noteLimit(capacity line.Capacity, crowded bool) {
-	limit := int64(max(capacity.Limit, 1))
-	if capacity.Unit == line.Items {
-		limit = -limit
-	}
-	if sameUnit := c.Limit*limit > 0; sameUnit && c.Crowded {
-		shift := math.Log(float64(limit) / float64(c.Limit))
-		if math.Abs(shift) >= math.Log(notableChange) {
-			c.Pace.suspect(sameStaffChance, clamp(shift, -1, 1), square(min(math.Abs(shift), 1)/4))
-		}
-	}
-	c.Limit, c.Crowded = limit, crowded
 }

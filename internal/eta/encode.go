@@ -9,7 +9,7 @@ import (
 )
 
 // version opens every encoded model. Change it whenever the layout or the meaning of state changes.
-const version = "1."
+const version = "2."
 
 var (
 	// ErrVersion means that another release wrote the model.

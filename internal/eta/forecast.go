@@ -15,10 +15,12 @@ const (
 	drift = 0.0001
 	// spellOrders is how many orders an unusual speed is as likely as not to last.
 	spellOrders = 40.0
-	doubtGain   = 1.0
-	revert      = 0.0
-	irr         = 1.1
-	gv          = 0.1
+	// mostIrregularity is about that of finishes that come at random, which many slots together approach.
+	mostIrregularity = 1.1
+	// bunching is the variance, in squared gaps between finishes, that comes of slots freeing in clumps.
+	bunching = 0.7
+	// mostFollowed is how many of the orders being made are looked at. In a larger kitchen each stands for several.
+	mostFollowed = 48
 	// longestPromise, in seconds, keeps a promise within what a Duration holds.
 	longestPromise = 365 * 24 * 3600.0
 )
@@ -39,8 +41,7 @@ type forecast struct {
 	// lateFactor is the multiple of its median from which an order has more likely been forgotten than slow.
 	lateFactor float64
 
-	making line.Load
-	slots  slots
+	slots slots
 	// spare is the room that is free now, and meanRoom what an average order takes.
 	spare, meanRoom float64
 	// packing is the room that an item uses up, counting what stays empty because the next order does not fit.
@@ -48,10 +49,10 @@ type forecast struct {
 	// irregularity is the variance of a gap between finishes over its squared mean.
 	irregularity float64
 	leaveRate    float64
-	width, bias  float64
+	width        float64
 }
 
-// Forecast looks ahead from now. Its cost depends only on the number of orders being made.
+// Forecast looks ahead from now. Its cost does not depend on how many orders wait.
 func (m Model) Forecast(k Kitchen, now time.Time) Forecast {
 	m.begin()
 	s := &m.state
@@ -59,38 +60,41 @@ func (m Model) Forecast(k Kitchen, now time.Time) Forecast {
 	if held, ok := s.Taps.held(); ok {
 		s.Craft.learn(held)
 	}
-	s.Craft.noteLimit(k.Capacity, false)
 	f := &forecast{
 		now: now, capacity: k.Capacity, craft: s.Craft,
-		leaveRate: s.Patience.rate(), width: math.Exp(s.Record.Width), bias: math.Exp(s.Record.Bias),
+		leaveRate: s.Patience.rate(), width: math.Exp(s.Record.Width),
 	}
-	f.judgePace(k.Making)
+	f.judgePace(k)
 	f.followSlots(k)
 	return Forecast{f}
 }
 
 // judgePace settles the making time. The ages of unfinished orders show a slowdown before any of them is ready.
-func (f *forecast) judgePace(making []line.Entry) {
+func (f *forecast) judgePace(k Kitchen) {
 	c := &f.craft
 	_, sigma := c.Spread.sigmas()
-	learned, _ := c.Pace.belief()
+	learned, learnedDoubt := c.Pace.belief()
 	stray := c.strayDistance()
-	for _, entry := range making {
+	for entry := range k.followed() {
 		if shown := c.shown(seconds(entry.Since, f.now), float64(entry.Items)); math.Abs(shown-learned) < stray {
 			c.Pace.unfinished(shown, sigma)
 		}
 	}
 	level, doubt := c.Pace.belief()
+	if level < learned { // Young orders may only mean that the kitchen has just filled.
+		level, doubt = learned, learnedDoubt
+	}
 	level = min(level, learned+mostLag)
-	f.one, f.shape = logNormal(math.Exp(level), sigma), logisticScale/sigma
+	f.one = c.Spread.span(level)
+	f.shape = shapeFor(f.one)
 	f.doubt, f.unusual = doubt, level-c.Usual.Mean
 	f.lateFactor = math.Exp(stray)
-	f.irregularity = min(math.Expm1(square(sigma)), irr)
+	f.irregularity = min(math.Expm1(square(sigma)), mostIrregularity)
 }
 
 func (f *forecast) followSlots(k Kitchen) {
 	limit, items := float64(f.capacity.Limit), f.craft.Items.Mean
-	f.spare, f.meanRoom, f.packing = limit-k.used(), room(f.capacity, items), 1
+	f.spare, f.meanRoom, f.packing = limit-used(k.Capacity, k.Making), room(f.capacity, items), 1
 	if f.capacity.Unit == line.Items && f.meanRoom < limit {
 		// Large orders hold more of the room, so the order that holds a given place is larger than average.
 		items = min(f.craft.ItemsSquared.Mean/items, limit)
@@ -98,10 +102,9 @@ func (f *forecast) followSlots(k Kitchen) {
 	}
 	mean := f.one.mean * f.craft.size(items)
 	f.slots.step, f.slots.rate = horizon*mean/steps, limit/mean
-	for _, entry := range k.Making {
-		f.making = f.making.Plus(entry.Items)
+	for entry, room := range k.followed() {
 		life, age := f.progress(entry)
-		f.slots.hold(room(f.capacity, float64(entry.Items)), life, age)
+		f.slots.hold(room, life, age)
 	}
 	f.slots.refill(f.spare, f.lifetime(items))
 }
@@ -128,6 +131,7 @@ func (f Forecast) Making(e line.Entry) order.Promise {
 	life, age := f.progress(e)
 	overdue := overdueShare * (age - life.median)
 	median := max(life.remaining(age, 0.5), overdue)
+	const logisticScale = 1.702 // A logistic curve of this shape follows the standard normal one.
 	life.shape = logisticScale / math.Sqrt(square(logisticScale/life.shape)+f.doubt)
 	return promise(median, life.remaining(age, 0.1), max(life.remaining(age, 0.9), 3*overdue))
 }
@@ -139,9 +143,8 @@ func (f Forecast) Waiting(ahead line.Load, items int) order.Promise {
 	total := wait.then(f.one.times(f.craft.size(float64(items))))
 
 	// The speed itself is in doubt, the more so the further ahead, and an unusual spell may end meanwhile.
-	doubt := z90 * math.Sqrt(doubtGain*f.doubt+drift*turns)
+	doubt := z90 * math.Sqrt(f.doubt+drift*turns)
 	spellEnds := f.unusual * turns / (turns + spellOrders)
-	total = total.times(math.Exp(-revert * spellEnds))
 	faster, slower := combine(doubt, max(spellEnds, 0)), combine(doubt, min(spellEnds, 0))
 	below := combine(math.Log(total.median/max(total.median-total.below, total.median/20)), faster)
 	above := combine(math.Log1p(total.above/total.median), slower)
@@ -175,9 +178,8 @@ func (f *forecast) wait(ahead line.Load, items int) (wait span, turns float64) {
 	if leaving := f.leaveRate * mean * orders / (orders + 1); leaving > 0 {
 		mean *= math.Log1p(leaving) / leaving
 	}
-	mean *= f.bias
 	gap := f.meanRoom / f.slots.rate
-	return gamma(mean, gap*mean*f.irregularity+gv*gap*gap), turns
+	return gamma(mean, gap*mean*f.irregularity+bunching*square(gap)*(1-f.meanRoom/limit)), turns
 }
 
 // promise rounds to whole seconds, never below one, and keeps the median inside the range.

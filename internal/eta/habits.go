@@ -1,27 +1,38 @@
 package eta
 
 import (
-	"math"
 	"time"
 
 	"upnext/internal/order"
 )
 
-// patience is how readily waiting customers give up, from fading totals.
-type patience struct{ Left, Seconds float64 }
+const (
+	// patienceMemory is how many waits the rate of giving up rests on.
+	patienceMemory = 500.0
+	// longestWait, in seconds, is as far as a wait is followed, so that one night does not outweigh the rest.
+	longestWait = 3600.0
+	// patientSeconds is a wait that nobody is assumed to have given up, so that one cancel does not empty the line.
+	patientSeconds = 1500.0
+)
+
+// patience is how readily waiting customers give up. A wait counts by its length, as does its chance of being
+// ahead of a newcomer: those who give up at once hardly shorten anyone's wait.
+type patience struct {
+	// Left adds up the waits that were given up, and Squares the squares of all waits. Both fade.
+	Left, Squares float64
+}
 
 func (p *patience) waited(seconds float64, left bool) {
-	const fade = 1 - 1.0/300
+	var fade = 1 - 1/patienceMemory
 	p.Left *= fade
-	p.Seconds = p.Seconds*fade + seconds
-	if left {
-		p.Left++
+	p.Squares = p.Squares*fade + square(min(seconds, longestWait))
+	if left && seconds < longestWait {
+		p.Left += seconds
 	}
 }
 
-// rate is the chance each second that a waiting order leaves. It counts an hour in which nobody left, so that
-// one early cancel does not empty the line.
-func (p patience) rate() float64 { return p.Left / (p.Seconds + time.Hour.Seconds()) }
+// rate is the chance each second that a waiting order leaves.
+func (p patience) rate() float64 { return 2 * p.Left / (p.Squares + square(patientSeconds)) }
 
 const (
 	// aim is the share of orders that the range is steered to hold.
@@ -29,13 +40,14 @@ const (
 	widthStep  = 0.015
 	leastWidth = -0.3
 	mostWidth  = 0.7
-	biasStep   = 0.002
-	mostBias   = 0.25
 )
 
-// record corrects promises by how earlier ones turned out, for whatever the rest of the model gets wrong.
-// Both fields are logarithms of factors: Width for the range, Bias for the wait.
-type record struct{ Width, Bias float64 }
+// record widens or narrows the range by how earlier promises turned out, for whatever the rest of the model gets
+// wrong. The median is not steered: in a long line the verdicts come so late that it would swing.
+type record struct {
+	// Width is the logarithm of a factor on the range.
+	Width float64
+}
 
 func (r *record) judge(told order.Promise, actual time.Duration) {
 	if told.Median <= 0 {
@@ -46,5 +58,4 @@ func (r *record) judge(told order.Promise, actual time.Duration) {
 		step = -widthStep * (1 - aim)
 	}
 	r.Width = clamp(r.Width+step, leastWidth, mostWidth)
-	r.Bias = clamp(r.Bias+math.Copysign(biasStep, float64(actual-told.Median)), -mostBias, mostBias)
 }

@@ -3,6 +3,7 @@
 package eta
 
 import (
+	"iter"
 	"time"
 
 	"upnext/internal/line"
@@ -56,9 +57,11 @@ func (m *Model) begin() {
 	}
 }
 
-// Finished learns from a ready order. The kitchen and the waiting load are as just after it left its slot,
-// before the slot is refilled. An order that is cancelled while being made teaches nothing: make no call for it.
-func (m *Model) Finished(f Finish, k Kitchen, waiting line.Load) {
+// Finished is Ready, which needs neither the kitchen nor the waiting load.
+func (m *Model) Finished(f Finish, _ Kitchen, _ line.Load) { m.Ready(f) }
+
+// Ready learns from a ready order. One that is cancelled while being made teaches nothing: make no call for it.
+func (m *Model) Ready(f Finish) {
 	m.begin()
 	if f.StartedAt.IsZero() || f.ReadyAt.Before(f.StartedAt) {
 		return
@@ -76,7 +79,6 @@ func (m *Model) Finished(f Finish, k Kitchen, waiting line.Load) {
 	if held, ok := s.Taps.held(); ok {
 		s.Craft.learn(held)
 	}
-	s.Craft.noteLimit(k.Capacity, waiting.Orders > 0 || k.nearlyFull())
 	s.Taps.hold(made, s.Craft.median(made.Items))
 	if f.JoinedAt > 0 && !f.PaidAt.IsZero() && !s.Craft.isStray(made) {
 		s.Patience.waited(seconds(f.PaidAt, f.StartedAt), false)
@@ -99,16 +101,28 @@ func (m *Model) Left(now, paidAt time.Time, joinedAt int) {
 	}
 }
 
-// used is the part of the limit that the orders being made take.
-func (k Kitchen) used() float64 {
+// followed yields at most mostFollowed of the orders being made, evenly spread, each with the room of those
+// that it stands for.
+func (k Kitchen) followed() iter.Seq2[line.Entry, float64] {
+	return func(yield func(line.Entry, float64) bool) {
+		groups := min(len(k.Making), mostFollowed)
+		for i := range groups {
+			group := k.Making[i*len(k.Making)/groups : (i+1)*len(k.Making)/groups]
+			if !yield(group[len(group)/2], used(k.Capacity, group)) {
+				return
+			}
+		}
+	}
+}
+
+// used is the part of the limit that these orders take.
+func used(c line.Capacity, making []line.Entry) float64 {
 	total := 0.0
-	for _, entry := range k.Making {
-		total += room(k.Capacity, float64(entry.Items))
+	for _, entry := range making {
+		total += room(c, float64(entry.Items))
 	}
 	return total
 }
-
-func (k Kitchen) nearlyFull() bool { return k.used()+1 >= 0.75*float64(k.Capacity.Limit) }
 
 // room is the part of the limit that an order takes. An oversized order takes all of it.
 func room(c line.Capacity, items float64) float64 {

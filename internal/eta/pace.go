@@ -4,13 +4,13 @@ import "math"
 
 const (
 	// changeChance is the chance, at each order, that the kitchen's speed has just changed.
-	changeChance = 0.004
+	changeChance = 0.001
 	// changeSize is the standard deviation of such a change, in the logarithm of making time.
-	changeSize = 0.5
+	changeSize = 0.4
 	// creep is the variance that each order adds to the level even without a change.
-	creep = 0.00001
+	creep = 0.000002
 	// oddChance is the chance that one order's time says nothing of the kitchen's speed.
-	oddChance = 0.01
+	oddChance = 0.002
 	// oddDensity is the likelihood of such an order's time, whatever it is.
 	oddDensity = oddChance / 4
 )
@@ -87,10 +87,13 @@ func (p *pace) finished(shown, sigma float64) {
 	p.normalise()
 }
 
-// unfinished learns that an order will show more than this level, since it is still being made.
+// unfinished learns from the level that the age of an order being made shows. In a busy kitchen the density of an
+// age is the chance of lasting that long over the mean time. Without the divisor, every kitchen would look slow.
 func (p *pace) unfinished(shown, sigma float64) {
 	for i := range p {
 		g := &p[i]
+		g.Weight *= math.Exp(g.Variance/2 - g.Level)
+		g.Level -= g.Variance
 		scatter := math.Sqrt(g.Variance + square(sigma))
 		z := clamp((shown-g.Level)/scatter, -8, 8)
 		tail := normalTail(z)

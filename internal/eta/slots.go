@@ -15,6 +15,14 @@ const (
 // for what remains of an order, and a tail in which a late order is expected to take a little longer yet.
 type lifetime struct{ median, shape float64 }
 
+// shapeFor returns the shape of a lifetime that has this span's mean, so that slots free at the right rate,
+// and that is no sharper than its range.
+func shapeFor(s span) float64 {
+	// The mean is the median × b / sin b, where b = π / shape. This inverts the series of its logarithm.
+	b := math.Sqrt(math.Sqrt(225+180*math.Log(s.mean/s.median)) - 15)
+	return min(math.Pi/b, math.Log(9)/math.Log1p(min(s.above, s.below)/s.median))
+}
+
 // odds are those of an order being done by this age.
 func (l lifetime) odds(age float64) float64 {
 	const mostExponent = 600 // Keeps the odds finite.

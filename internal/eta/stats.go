@@ -5,8 +5,6 @@ import "math"
 const (
 	// z90 is how many standard deviations above the median the top of an 80% range lies.
 	z90 = 1.2816
-	// logisticScale makes a logistic curve follow the normal one of the same standard deviation.
-	logisticScale = 1.702
 )
 
 // average is a mean that counts its first values alike and later forgets the oldest.
@@ -32,12 +30,6 @@ func normalTail(z float64) float64 { return math.Erfc(z/math.Sqrt2) / 2 }
 // span is a time in seconds that is not known exactly: its median, its mean, and the distances from the median
 // to the ends of its 80% range.
 type span struct{ median, mean, below, above float64 }
-
-// logNormal is the span of a time whose logarithm is normal.
-func logNormal(median, sigma float64) span {
-	stretch := math.Exp(z90 * sigma)
-	return span{median, median * math.Exp(sigma*sigma/2), median - median/stretch, median*stretch - median}
-}
 
 // gamma is the span of a sum of waits, by the Wilson-Hilferty approximation.
 func gamma(mean, variance float64) span {

@@ -30,6 +30,10 @@ type Regime struct {
 	Peak float64
 	// Patience is the mean time that customers wait before they give up. Zero means that nobody does.
 	Patience float64
+	// Loyal is the share of customers who never give up all the same.
+	Loyal float64
+	// Wander is the standard deviation of a slow, random drift in the logarithm of making times.
+	Wander float64
 	// Shift, if set, gives the factors on the limit and on making times at this part of the day, from 0 to 1.
 	Shift func(part float64) (limit, slowness float64)
 }
@@ -51,14 +55,21 @@ func Regimes() []Regime {
 		tea("rush", func(*Regime) {}),
 		tea("week", func(r *Regime) { r.Days = 7 }),
 		tea("slow spell", func(r *Regime) { r.Shift = during(0.45, 0.7, 1, 1.7) }),
+		tea("slow for good", func(r *Regime) { r.Shift = during(0.4, 1, 1, 1.5) }),
+		tea("uneven days", func(r *Regime) { r.Days, r.Wander, r.Sigma = 4, 0.2, 0.45 }),
 		tea("more staff", func(r *Regime) { r.Peak, r.Shift = 1.8, during(0.5, 1, 1.6, 1) }),
 		tea("same staff", func(r *Regime) { r.Shift = during(0.4, 1, 1.8, 1.8) }),
 		tea("counted in items", func(r *Regime) { r.Capacity, r.Days = line.Capacity{Limit: 8, Unit: line.Items}, 2 }),
 		tea("one worker", func(r *Regime) { r.Capacity, r.Days = orders(1), 4 }),
 		tea("kiosk", func(r *Regime) { r.Mean = 15 * time.Second }),
+		tea("food hall", func(r *Regime) { r.Capacity, r.Day = orders(100), 12 }),
 		tea("bakery", func(r *Regime) { r.Mean, r.Capacity = 25*time.Minute, orders(12) }),
 		calls("calls", func(*Regime) {}),
 		calls("calls in shifts", func(r *Regime) { r.Shift = shifts }),
+		calls("help desk", func(r *Regime) { r.Shift, r.Wander, r.Peak, r.Patience = shifts, 0.15, 1.5, 5 }),
+		calls("short days", func(r *Regime) { r.Days, r.Day, r.Mean, r.Wander = 1, 60, 5*time.Minute, 0.1 }),
+		calls("patient calls", func(r *Regime) { r.Patience, r.Peak, r.Instant = 0, 1.05, 0 }),
+		calls("hang-ups", func(r *Regime) { r.Patience, r.Loyal, r.Peak = 0.5, 0.7, 1.55 }),
 		calls("impatient calls", func(r *Regime) { r.Patience, r.Peak = 3, 1.5 }),
 		calls("memoryless calls", func(r *Regime) { r.Sigma, r.Instant, r.Capacity = 0, 0, orders(3) }),
 	}
@@ -83,7 +94,7 @@ func shifts(part float64) (limit, slowness float64) {
 func (r Regime) Generate(seed uint64, stores int) []trace.Row {
 	var rows []trace.Row
 	for store := range stores {
-		random := rand.New(rand.NewPCG(seed, uint64(store))) //nolint:gosec // Tests need repeatable numbers.
+		random := rand.New(rand.NewPCG(seed, uint64(store)))
 		for day := range r.Days {
 			rows = append(rows, r.day(random, fmt.Sprintf("store%d", store), day)...)
 		}
@@ -98,6 +109,7 @@ func (r Regime) day(random *rand.Rand, store string, day int) []trace.Row {
 		peak /= 1.3 * r.meanItems()
 	}
 	var rows []trace.Row
+	drift := random.NormFloat64()
 	for at := random.ExpFloat64() / peak; at < r.Day; at += random.ExpFloat64() / peak {
 		part := at / r.Day
 		if random.Float64() > 0.3+0.7*math.Exp(-math.Pow((part-0.45)/0.22, 2)) {
@@ -108,13 +120,15 @@ func (r Regime) day(random *rand.Rand, store string, day int) []trace.Row {
 			row.Items++
 		}
 		work := r.scatter(random) * (0.5 + float64(row.Items)) / (0.5 + r.meanItems())
+		drift = driftKept*drift + math.Sqrt(1-driftKept*driftKept)*random.NormFloat64()
+		work *= math.Exp(r.Wander * drift)
 		if r.Shift != nil {
 			limit, slowness := r.Shift(part)
 			row.Capacity.Limit = int(math.Round(limit * float64(r.Capacity.Limit)))
 			work *= slowness
 		}
 		row.Service = r.duration(work)
-		if r.Patience > 0 {
+		if r.Patience > 0 && random.Float64() >= r.Loyal {
 			row.Patience = r.duration(r.Patience * math.Exp(1.2*random.NormFloat64()-0.72))
 		}
 		rows = append(rows, row)
@@ -122,8 +136,12 @@ func (r Regime) day(random *rand.Rand, store string, day int) []trace.Row {
 	return rows
 }
 
-// anotherItem is the chance that an order has one more item.
-const anotherItem = 0.4
+const (
+	// anotherItem is the chance that an order has one more item.
+	anotherItem = 0.4
+	// driftKept is how much of the drift lasts from one order to the next.
+	driftKept = 0.995
+)
 
 func (r Regime) meanItems() float64 {
 	return (1 - math.Pow(anotherItem, float64(r.MostItems))) / (1 - anotherItem)

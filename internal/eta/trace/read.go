@@ -31,26 +31,20 @@ const (
 	mostItems   = 1_000_000
 )
 
-var format = sheet.Format{
-	Columns: []sheet.Column{
-		{Name: storeColumn, Required: true},
-		{Name: arrivalColumn, Required: true, Decimal: true},
-		{Name: serviceColumn, Required: true, Decimal: true},
-		{Name: itemsColumn, Required: true},
-		{Name: patienceColumn, Required: true, Decimal: true},
-		{Name: limitColumn, Required: true},
-		{Name: unitColumn},
-	},
-	MostBytes: mostBytes,
-	MostRows:  mostRows,
+var columns = []sheet.Column{
+	{Name: storeColumn, Required: true},
+	{Name: arrivalColumn, Required: true, Decimal: true},
+	{Name: serviceColumn, Required: true, Decimal: true},
+	{Name: itemsColumn, Required: true},
+	{Name: patienceColumn, Required: true, Decimal: true},
+	{Name: limitColumn, Required: true},
+	{Name: unitColumn},
 }
 
 // Read reads a trace in CSV, clean or as a spreadsheet saves it, and rounds its times to milliseconds.
 // The encoding is a name such as "gbk", or empty for UTF-8. A refusal names the row and the cause.
 func Read(r io.Reader, encoding string) ([]Row, error) {
-	format := format
-	format.Encoding = encoding
-	table, err := sheet.Read(r, format)
+	table, err := sheet.Read(r, sheet.Format{Columns: columns, Encoding: encoding, MostBytes: mostBytes, MostRows: mostRows})
 	if err != nil {
 		return nil, err
 	}

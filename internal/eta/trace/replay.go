@@ -80,6 +80,9 @@ type shop struct {
 	due     agenda
 }
 
+// endOfTime keeps a line of absurdly long orders within what a Duration holds.
+const endOfTime = (mostSeconds + 1e9) * time.Second
+
 // clock turns a trace's time into a moment. The model sees only differences, so any origin would do.
 func clock(at time.Duration) time.Time { return time.UnixMilli(at.Milliseconds()) }
 
@@ -124,10 +127,10 @@ func (s *shop) finish(v *visit, at time.Duration) {
 	v.Actual = at - v.Arrival
 	s.making = s.making.Minus(v.Items)
 	s.kitchen.Making = slices.DeleteFunc(s.kitchen.Making, func(e line.Entry) bool { return e.Ticket == v.ticket })
-	s.model.Finished(eta.Finish{
+	s.model.Ready(eta.Finish{
 		PaidAt: clock(v.Arrival), StartedAt: v.started, ReadyAt: clock(at),
 		Items: v.Items, JoinedAt: v.Position, Told: v.Told,
-	}, s.kitchen, s.waiting)
+	})
 }
 
 // fill starts the front orders while they fit.
@@ -143,6 +146,6 @@ func (s *shop) fill(at time.Duration) {
 		v.started = clock(at)
 		s.waiting, s.making = s.waiting.Minus(v.Items), s.making.Plus(v.Items)
 		s.kitchen.Making = append(s.kitchen.Making, line.Entry{Status: order.Making, Ticket: v.ticket, Items: v.Items, Since: v.started})
-		heap.Push(&s.due, event{at + v.Service, finishes, v})
+		heap.Push(&s.due, event{min(at+v.Service, endOfTime), finishes, v})
 	}
 }
