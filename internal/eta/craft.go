@@ -124,7 +124,7 @@ func (c *craft) learn(s sample) {
 	shown := c.shown(s.Seconds, s.Items)
 	off := shown - level
 	if c.isStray(s) {
-		if c.Strays.persist(s, off > 0) || c.Items.Weight <= firstOrders {
+		if c.Strays.persist(s, off > 0, c.median(s.Items)) || c.Items.Weight <= firstOrders {
 			// The old guesses stay, and win again at once if this was a false alarm.
 			c.Pace.suspect(strayBelief, off, square(firstDoubt))
 			c.Usual, c.Strays = average{Mean: shown}, strays{}
@@ -166,13 +166,15 @@ func (c *craft) learnExtra(items, off, noise float64) {
 }
 
 // persist counts a stray, and reports whether strays have become the rule. Orders that were in the kitchen
-// together count once, since one closed night or one break explains them all.
-func (r *strays) persist(s sample, long bool) bool {
+// together count once, since one closed night or one break explains them all. Short ones must also go on for
+// longer than it takes to clear a screen of orders.
+func (r *strays) persist(s sample, long bool, usualSeconds float64) bool {
 	switch {
 	case r.Count == 0 || r.Long != long:
 		*r = strays{Since: s.End, Count: 1, Long: long}
 	case s.Start >= r.Since:
 		r.Count++
 	}
-	return r.Count > straysToBelieve
+	lasted := float64(s.End-r.Since) / 1000
+	return r.Count > straysToBelieve && (long || lasted > min(2*usualSeconds, longestCatchUp/1000))
 }

@@ -75,9 +75,10 @@ func (f *forecast) judgePace(k Kitchen) {
 	_, sigma := c.Spread.sigmas()
 	learned, learnedDoubt := c.Pace.belief()
 	stray := c.strayDistance()
+	c.Pace.mayChange()
 	for entry := range k.followed() {
 		if shown := c.shown(seconds(entry.Since, f.now), float64(entry.Items)); math.Abs(shown-learned) < stray {
-			c.Pace.unfinished(shown, sigma)
+			c.Pace.unfinished(shown, sigma, learned-stray)
 		}
 	}
 	level, doubt := c.Pace.belief()

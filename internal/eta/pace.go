@@ -34,6 +34,9 @@ func (p *pace) belief() (level, variance float64) {
 	return level, variance
 }
 
+// mayChange allows for a change of speed since the last order was ready.
+func (p *pace) mayChange() { p.suspect(changeChance, 0, square(changeSize)) }
+
 // suspect adds the guess that the level has just moved by about shift.
 func (p *pace) suspect(chance, shift, variance float64) {
 	level, doubt := p.belief()
@@ -76,7 +79,7 @@ func merge(a, b guess) guess {
 
 // finished learns from the level that one order showed, given how much orders scatter around the level.
 func (p *pace) finished(shown, sigma float64) {
-	p.suspect(changeChance, 0, square(changeSize))
+	p.mayChange()
 	for i := range p {
 		g := &p[i]
 		g.Variance += creep
@@ -89,11 +92,13 @@ func (p *pace) finished(shown, sigma float64) {
 
 // unfinished learns from the level that the age of an order being made shows. In a busy kitchen the density of an
 // age is the chance of lasting that long over the mean time. Without the divisor, every kitchen would look slow.
-func (p *pace) unfinished(shown, sigma float64) {
+// No guess sinks below floor, as it would without end in a kitchen that has just filled.
+func (p *pace) unfinished(shown, sigma, floor float64) {
 	for i := range p {
 		g := &p[i]
-		g.Weight *= math.Exp(g.Variance/2 - g.Level)
-		g.Level -= g.Variance
+		sunk := max(g.Level-g.Variance, floor)
+		g.Weight *= math.Exp(floor - (max(g.Level, floor)+sunk)/2)
+		g.Level = sunk
 		scatter := math.Sqrt(g.Variance + square(sigma))
 		z := clamp((shown-g.Level)/scatter, -8, 8)
 		tail := normalTail(z)

@@ -62,7 +62,7 @@ func Regimes() []Regime {
 		tea("counted in items", func(r *Regime) { r.Capacity, r.Days = line.Capacity{Limit: 8, Unit: line.Items}, 2 }),
 		tea("one worker", func(r *Regime) { r.Capacity, r.Days = orders(1), 4 }),
 		tea("kiosk", func(r *Regime) { r.Mean = 15 * time.Second }),
-		tea("food hall", func(r *Regime) { r.Capacity, r.Day = orders(100), 12 }),
+		tea("food hall", func(r *Regime) { r.Capacity, r.Day = orders(60), 12 }),
 		tea("bakery", func(r *Regime) { r.Mean, r.Capacity = 25*time.Minute, orders(12) }),
 		calls("calls", func(*Regime) {}),
 		calls("calls in shifts", func(r *Regime) { r.Shift = shifts }),

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,7 +55,15 @@ func Read(r io.Reader, encoding string) ([]Row, error) {
 			return nil, err
 		}
 	}
+	if last := len(rows) - 1; last > 0 && isTotal(rows[last], rows[:last]) {
+		return nil, table.Rows[last].Invalid(storeColumn, "%q looks like a row of totals, not an order: remove it", rows[last].Store)
+	}
 	return rows, nil
+}
+
+func isTotal(row Row, above []Row) bool {
+	return slices.Contains([]string{"total", "totals", "grand total", "sum", "合计", "总计"}, strings.ToLower(row.Store)) &&
+		!slices.ContainsFunc(above, func(other Row) bool { return other.Store == row.Store })
 }
 
 func readRow(cells sheet.Row) (Row, error) {

@@ -59,6 +59,7 @@ func TestABadTraceNamesTheRowAndTheCause(t *testing.T) {
 		header + "a,0,1,1,NaN,1":                   "row 2, patience_s: ",
 		header + "\n\na,0,1,1,,0":                  `row 4, limit: "0" must be from 1`,
 		header + "a,0,1,1,,1,more":                 "row 2: has 7 cells",
+		header + "a,0,1,1,,1\nTotal,0,1,1,,1":      `row 3, store: "Total" looks like a row of totals`,
 		"limit_unit," + header + "cups,a,0,1,1,,1": `row 2, limit_unit: "cups" must be orders or items`,
 	} {
 		_, err := trace.Read(strings.NewReader(text), "")
