@@ -2,7 +2,6 @@ package autolimit
 
 import (
 	"cmp"
-	"math"
 	"time"
 )
 
@@ -65,7 +64,7 @@ func (g *gauge) add(f Finish, step float64) (ordersPerHour float64, done bool) {
 		return 0, false
 	}
 	g.endBatch()
-	enough := min(2*g.Noise*math.Pow(stepInErrors/step, 2), mostOrders)
+	enough := min(2*g.Noise*stepInErrors*stepInErrors/(step*step), mostOrders)
 	if float64(g.Orders) < enough || g.Busy < leastTime.Milliseconds() {
 		return 0, false
 	}

@@ -160,8 +160,8 @@ func TestAccuracy(t *testing.T) {
 	var a eta.Accuracy
 	assert.Zero(t, a.Coverage())
 	told := order.Promise{Median: 100 * time.Second, Low: 80 * time.Second, High: 130 * time.Second}
-	for _, seconds := range []time.Duration{70, 80, 130, 180} {
-		a.Add(told, seconds*time.Second)
+	for _, seconds := range []int{70, 80, 130, 180} {
+		a.Add(told, time.Duration(seconds)*time.Second)
 	}
 	a.Add(order.Promise{}, time.Hour)
 	assert.Equal(t, eta.Accuracy{Orders: 4, Early: 1, Late: 1, ErrorSeconds: 160}, a)

@@ -49,18 +49,18 @@ func (p *pace) suspect(chance, shift, variance float64) {
 
 // makeRoom merges the two guesses that lose the least by it (Runnalls' bound), and returns the freed place.
 func (p *pace) makeRoom() int {
-	var logVariance [len(p)]float64
+	own := make([]float64, 0, len(p))
 	for i, g := range p {
 		if g.Weight == 0 {
 			return i
 		}
-		logVariance[i] = math.Log(g.Variance)
+		own = append(own, g.Weight*math.Log(g.Variance))
 	}
 	keep, free, least := 0, 1, math.Inf(1)
 	for i := range p {
 		for j := range i {
 			both := merge(p[i], p[j])
-			loss := both.Weight*math.Log(both.Variance) - p[i].Weight*logVariance[i] - p[j].Weight*logVariance[j]
+			loss := both.Weight*math.Log(both.Variance) - own[i] - own[j]
 			if loss < least {
 				keep, free, least = j, i, loss
 			}

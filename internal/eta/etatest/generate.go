@@ -112,7 +112,7 @@ func (r Regime) day(random *rand.Rand, store string, day int) []trace.Row {
 	drift := random.NormFloat64()
 	for at := random.ExpFloat64() / peak; at < r.Day; at += random.ExpFloat64() / peak {
 		part := at / r.Day
-		if random.Float64() > 0.3+0.7*math.Exp(-math.Pow((part-0.45)/0.22, 2)) {
+		if offPeak := (part - 0.45) / 0.22; random.Float64() > 0.3+0.7*math.Exp(-offPeak*offPeak) {
 			continue
 		}
 		row := trace.Row{Store: store, Arrival: r.duration(at + float64(day)*3*r.Day), Items: 1, Patience: trace.Forever, Capacity: r.Capacity}
