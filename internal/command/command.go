@@ -1,7 +1,49 @@
-// Package command is the command line: one kong struct for each command.
+// Package command is the command line: one file for each command.
 package command
 
-import "io"
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
 
-// Console is where a command writes: results to Out, and progress and messages to Err.
+	"github.com/alecthomas/kong"
+)
+
+// Console is where a command writes: its result to Out, and progress and logs to Err.
 type Console struct{ Out, Err io.Writer }
+
+type commands struct {
+	Serve   Serve   `cmd:"" help:"Run a shop, or one node of a chain."`
+	Health  Health  `cmd:"" help:"Ask a running node whether it is ready."`
+	Version Version `cmd:"" help:"Print the version."`
+}
+
+// Main runs the command that the arguments name, and returns the exit code.
+func Main(args []string, console Console) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second signal ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	parser := kong.Must(&commands{},
+		kong.Name("upnext"), kong.Description("A fair, live line for a shop's orders."),
+		kong.Writers(console.Out, console.Err), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(console),
+	)
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	chosen, err := parser.Parse(args)
+	if err != nil {
+		fmt.Fprintf(console.Err, "upnext: %v\nRun upnext --help for the commands and their flags.\n", err)
+		return 2
+	}
+	if err := chosen.Run(); err != nil {
+		fmt.Fprintf(console.Err, "upnext: %v\n", err)
+		return 1
+	}
+	return 0
+}

@@ -57,6 +57,18 @@ type Choice struct {
 // Available reports whether at least one can be sold.
 func (p Product) Available() bool { return !p.SoldOut && (p.Stock == nil || *p.Stock > 0) }
 
+// Restock adds to the stock, or takes from it.
+func (p *Product) Restock(delta int64) error {
+	if p.Stock == nil {
+		return problem.Invalid("stock_delta", "cannot change an unlimited stock: set stock first")
+	}
+	if err := problem.CheckRange("stock_delta", delta, -*p.Stock, MostStock-*p.Stock); err != nil {
+		return err
+	}
+	p.Stock = new(*p.Stock + delta)
+	return nil
+}
+
 // Check refuses a product that could not be sold, naming the first field at fault.
 func (p Product) Check() error {
 	return cmp.Or(

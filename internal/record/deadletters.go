@@ -80,9 +80,8 @@ func (db *DB) UnsentDeadLetters(ctx context.Context, most int) ([]DeadLetter, er
 	return deadLetters.all(ctx, db, `WHERE sent_at = 0 ORDER BY created_at, id LIMIT $1`, most)
 }
 
-// MarkDeadLettersSent notes that these letters are on the dead-letter topic.
-func (db *DB) MarkDeadLettersSent(ctx context.Context, ids []string) error {
-	_, err := db.exec(ctx, `UPDATE dead_letters SET sent_at = $1 WHERE id IN (`+placeholders(2, len(ids))+`)`,
-		withValues([]any{toMillis(db.now())}, ids)...)
+// MarkDeadLetterSent notes that the letter is on the dead-letter topic.
+func (db *DB) MarkDeadLetterSent(ctx context.Context, id string) error {
+	_, err := db.exec(ctx, `UPDATE dead_letters SET sent_at = $2 WHERE id = $1`, id, toMillis(db.now()))
 	return err
 }

@@ -46,9 +46,10 @@ func learnFinish(ctx context.Context, tx *record.StoreTx, o order.Order) (string
 	finish := eta.Finish{
 		PaidAt: o.PaidAt, StartedAt: o.StartedAt, ReadyAt: tx.Now, Items: o.KitchenItems(), JoinedAt: o.JoinedAt, Told: o.Told,
 	}
-	return learn(tx, func(model *eta.Model) {
+	model := learn(tx, func(model *eta.Model) {
 		model.Finished(finish, eta.Kitchen{Capacity: tx.Store.Capacity, Making: others}, tx.Store.Waiting)
-	}), nil
+	})
+	return model, tuneLimit(ctx, tx, o)
 }
 
 func learnLeave(tx *record.StoreTx, o order.Order) string {

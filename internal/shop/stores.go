@@ -123,6 +123,10 @@ func applySettings(ctx context.Context, tx *record.StoreTx, wanted store.Setting
 	}
 	if wanted.Capacity != was.Capacity {
 		event.Kind, event.Capacity = line.CapacityChanged, wanted.Capacity
+		// A limit given while switching the automatic limit on is where it should start, not an overruling.
+		if was.AutoLimit.Enabled {
+			yieldLimit(tx)
+		}
 		if err := tx.LogLimitChange(ctx, actor, was.Capacity, ""); err != nil {
 			return err
 		}

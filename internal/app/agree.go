@@ -1,0 +1,82 @@
+package app
+
+import (
+	"cmp"
+	"context"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"upnext/internal/ident"
+	"upnext/internal/record"
+)
+
+const firstCurrency = "CNY"
+
+// agree settles what every node of the installation must share. The first node to start proposes it.
+func (a *App) agree(ctx context.Context) (err error) {
+	if a.secret, err = a.DB.Agree(ctx, "secret", rand.Text()+rand.Text()); err != nil {
+		return err
+	}
+	if a.Namespace, err = Namespace(ctx, a.DB, a.Settings.Cluster); err != nil {
+		return err
+	}
+	wanted := a.Settings.Currency
+	if wanted == "" {
+		a.Settings.Currency, err = a.DB.Agree(ctx, "currency", firstCurrency)
+	} else if a.Settings.Currency, err = a.DB.AgreeCurrency(ctx, wanted); err == nil && a.Settings.Currency != wanted {
+		err = fmt.Errorf("UPNEXT_CURRENCY: the wallets hold %s, so it cannot become %s", a.Settings.Currency, wanted)
+	}
+	if err != nil || a.Settings.AdminKey != "" {
+		return err
+	}
+	return a.keepRootKey(ctx)
+}
+
+// Namespace begins the installation's Redis keys and topics. By default it comes from the database, so that a new
+// database never meets the lines and messages of an old one.
+func Namespace(ctx context.Context, db *record.DB, cluster Cluster) (string, error) {
+	agreed, err := db.Agree(ctx, "namespace", "upnext-"+ident.Random()[:8])
+	return cmp.Or(cluster.Namespace, agreed), err
+}
+
+// key derives a signing key for one purpose, so that nothing signed for one can pass for another.
+func (a *App) key(purpose string) []byte {
+	mac := hmac.New(sha256.New, []byte(a.secret))
+	mac.Write([]byte(purpose))
+	return mac.Sum(nil)
+}
+
+// keepRootKey makes a root key at the first start, in a file that only its owner reads.
+// A cluster's nodes agree on one through the database.
+func (a *App) keepRootKey(ctx context.Context) error {
+	path, err := filepath.Abs(filepath.Join(a.Settings.DataDir, "admin.key"))
+	if err != nil {
+		return err
+	}
+	text, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	kept := strings.TrimSpace(string(text))
+	key := cmp.Or(kept, "upr_"+ident.Random())
+	if a.Settings.Clustered() {
+		if key, err = a.DB.Agree(ctx, "root_key", key); err != nil {
+			return err
+		}
+	}
+	a.Settings.AdminKey, a.RootKeyFile = key, path
+	if key == kept {
+		return nil
+	}
+	if err := os.MkdirAll(a.Settings.DataDir, 0o700); err != nil {
+		return err
+	}
+	return os.WriteFile(path, []byte(key+"\n"), 0o600)
+}

@@ -1,0 +1,140 @@
+// Package app wires the rules to their adapters, in this one place, and runs them as a node.
+package app
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/jonboulle/clockwork"
+	"github.com/redis/go-redis/v9"
+
+	"upnext/internal/access"
+	"upnext/internal/broker"
+	"upnext/internal/dispatch"
+	"upnext/internal/line"
+	"upnext/internal/line/memline"
+	"upnext/internal/order"
+	"upnext/internal/record"
+	"upnext/internal/shop"
+	"upnext/internal/store"
+	"upnext/realtime"
+	"upnext/server"
+	"upnext/worker"
+)
+
+// Options are what only tests choose.
+type Options struct {
+	// Clock is the shop's time. It is the real one if nil.
+	Clock clockwork.Clock
+	// NoCatchUp stops lagging lines from being mended from the log, so that a dead consumer shows.
+	NoCatchUp bool
+}
+
+// App is one node.
+type App struct {
+	// Settings has the root key and the currency filled in.
+	Settings Settings
+	// RootKeyFile is empty if the root key was given.
+	RootKeyFile string
+	Namespace   string
+
+	Clock       clockwork.Clock
+	DB          *record.DB
+	Line        line.Line
+	Hub         *realtime.Hub
+	Shop        *shop.Shop
+	Access      *access.Service
+	Sweeper     *worker.Sweeper
+	DeadLetters *worker.DeadLetters
+	HTTP        *fiber.App
+	// Redis and Broker are nil on an embedded node.
+	Redis  redis.UniversalClient
+	Broker *broker.Client
+
+	options    Options
+	secret     string
+	dispatcher *dispatch.Dispatcher
+	consumers  []*worker.Consumer
+	health     server.Health
+	// loops run on every node, and jobs on those that are workers.
+	loops, jobs []func(context.Context)
+	closers     []func() error
+}
+
+// Open makes a node. It needs the database, but not Redis or the broker, to be up.
+func Open(ctx context.Context, settings Settings, options Options) (*App, error) {
+	if err := settings.check(); err != nil {
+		return nil, err
+	}
+	a := &App{Settings: settings, Clock: options.Clock, options: options}
+	if a.Clock == nil {
+		a.Clock = clockwork.NewRealClock()
+	}
+	for _, step := range []func(context.Context) error{a.openRecord, a.agree, a.openLine, a.openShop, a.openJobs, a.openHTTP} {
+		if err := step(ctx); err != nil {
+			return nil, errors.Join(err, a.Close())
+		}
+	}
+	return a, nil
+}
+
+// Close lets go of the database and the connections. Call it after Serve has returned.
+func (a *App) Close() (err error) {
+	for _, closeOne := range slices.Backward(a.closers) {
+		err = errors.Join(err, closeOne())
+	}
+	a.closers = nil
+	return err
+}
+
+func (a *App) openRecord(ctx context.Context) error {
+	if !a.Settings.Clustered() {
+		unlock, err := a.Settings.Lock()
+		if err != nil {
+			return err
+		}
+		a.closers = append(a.closers, unlock)
+	}
+	db, err := a.Settings.OpenRecord(ctx, a.Clock)
+	if err != nil {
+		return err
+	}
+	a.DB, a.DeadLetters = db, &worker.DeadLetters{DB: db}
+	a.closers = append(a.closers, db.Close)
+	a.health.Probes = append(a.health.Probes, server.Probe{Name: "database", Vital: true, Check: db.Ping})
+	return nil
+}
+
+func (a *App) openLine(ctx context.Context) error {
+	if !a.Settings.Clustered() {
+		a.Line = memline.New()
+		a.dispatcher = dispatch.New(a.DB, a.Line, nil)
+	} else if err := a.joinCluster(); err != nil {
+		return err
+	}
+	a.DB.OnCommit(a.dispatcher.AfterCommit)
+	a.Sweeper = &worker.Sweeper{DB: a.DB, Line: a.Line, Dispatcher: a.dispatcher, Clock: a.Clock, NoCatchUp: a.options.NoCatchUp}
+	if a.Settings.Clustered() {
+		return nil
+	}
+	// Lines in memory start empty.
+	return a.Sweeper.Sweep(ctx)
+}
+
+func (a *App) openShop(context.Context) error {
+	a.Hub = realtime.New(realtime.Config{Line: a.Line, Record: a.DB, Clock: a.Clock, MostSockets: a.Settings.MostSockets})
+	a.loops = append(a.loops, a.Hub.Run)
+	a.Access = access.New(a.DB, a.Clock, access.Secrets{RootKey: a.Settings.AdminKey, CustomerSecret: a.Settings.CustomerSecret})
+	a.Shop = shop.New(shop.Config{
+		DB: a.DB, Clock: a.Clock, QuoteKey: a.key("quote"), QuoteLife: a.Settings.QuoteLife, Wait: a.waitOfNewOrder,
+		Defaults: store.Defaults(a.Settings.DefaultLimit, a.Settings.Currency, a.Settings.TimeZone),
+	})
+	return nil
+}
+
+func (a *App) waitOfNewOrder(ctx context.Context, store string, items int) (wait order.Promise, err error) {
+	err = a.Hub.View(ctx, store, func(view realtime.View) { wait = view.Forecast.Waiting(view.Line.WaitingLoad(), items) })
+	return wait, err
+}

@@ -1,0 +1,112 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+
+	"upnext/internal/broker"
+	"upnext/internal/dispatch"
+	"upnext/internal/line"
+	"upnext/internal/line/redisline"
+	"upnext/internal/redisconn"
+	"upnext/server"
+	"upnext/worker"
+)
+
+// The topics, which follow the namespace.
+const (
+	EventsTopic      = "events"
+	DeadLettersTopic = "dead-letters"
+)
+
+// Topic returns the full name of one of the installation's topics.
+func (a *App) Topic(name string) string { return a.Namespace + "-" + name }
+
+// joinCluster puts the lines in Redis, and sends the events that wait through RocketMQ.
+func (a *App) joinCluster() error {
+	redis, err := redisconn.Open(a.Settings.RedisURL)
+	if err != nil {
+		return fmt.Errorf("UPNEXT_REDIS_URL: %w", err)
+	}
+	lines := redisline.New(redis, a.Namespace)
+	a.Line, a.Redis = lines, redis
+	a.closers = append(a.closers, func() error {
+		lines.Close()
+		return redis.Close()
+	})
+	a.Broker, err = broker.Connect(broker.Config{
+		NameServers: a.Settings.RocketMQAddr, AccessKey: a.Settings.RocketMQAccessKey, SecretKey: a.Settings.RocketMQSecretKey,
+	})
+	if err != nil {
+		return fmt.Errorf("UPNEXT_ROCKETMQ_ADDR: %w", err)
+	}
+	a.closers = append(a.closers, func() error {
+		a.Broker.Close()
+		return nil
+	})
+
+	var events *worker.Relay
+	a.dispatcher = dispatch.New(a.DB, lines, func(relayed []line.Event) { worker.OfferEvents(events, relayed) })
+	bypass := worker.NewBypass(a.dispatcher)
+	if !a.options.NoCatchUp {
+		a.loops = append(a.loops, bypass.Run)
+	}
+	events = a.relay(EventsTopic, a.Settings.RocketMQQueues, bypass.Undelivered)
+	a.consume(EventsTopic, worker.HandleEvents(a.dispatcher))
+
+	letters := a.relay(DeadLettersTopic, 1, nil)
+	a.onOneNode("dead-letters", every(time.Second, "forwarding dead letters", func(ctx context.Context) error {
+		return a.DeadLetters.Forward(ctx, letters)
+	}))
+
+	a.health.Probes = append(a.health.Probes,
+		server.Probe{Name: "redis", Check: func(ctx context.Context) error { return redis.Ping(ctx).Err() }},
+		server.Probe{Name: "rocketmq", Check: func(context.Context) error {
+			if !events.Healthy() {
+				return worker.ErrBrokerAway
+			}
+			return nil
+		}},
+	)
+	return nil
+}
+
+// relay returns a relay to the topic, which runs with the node.
+func (a *App) relay(topic string, queues int, undelivered func([]broker.Message)) *worker.Relay {
+	relay := worker.NewRelay(worker.RelayConfig{
+		Broker: a.Broker, Topic: a.Topic(topic), Queues: queues, Clock: clockwork.NewRealClock(), Undelivered: undelivered,
+	})
+	a.loops = append(a.loops, relay.Run)
+	return relay
+}
+
+// consume has the workers read the topic.
+func (a *App) consume(topic string, handle worker.Handler) {
+	a.DeadLetters.Handle(a.Topic(topic), handle)
+	consumer := worker.NewConsumer(worker.ConsumerConfig{
+		Broker: a.Broker, Topic: a.Topic(topic), Queues: a.Settings.RocketMQQueues, Leases: a.DB, Node: hostname(),
+		Clock: clockwork.NewRealClock(), Handle: handle, DeadLetter: a.DeadLetters.Keep(a.Topic(topic)),
+	})
+	a.consumers = append(a.consumers, consumer)
+	a.jobs = append(a.jobs, consumer.Run)
+}
+
+// onOneNode adds a job that one worker does for all.
+func (a *App) onOneNode(name string, job func(context.Context)) {
+	if !a.Settings.Clustered() {
+		a.jobs = append(a.jobs, job)
+		return
+	}
+	lease := worker.LeadingConfig{Leases: a.DB, Job: name, Node: hostname(), Clock: clockwork.NewRealClock()}
+	a.jobs = append(a.jobs, func(ctx context.Context) { worker.Leading(ctx, lease, job) })
+}
+
+// hostname only labels leases for operators, so an empty one will do.
+func hostname() string {
+	name, _ := os.Hostname()
+	return name
+}

@@ -1,0 +1,36 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"upnext/internal/access"
+	"upnext/server"
+	"upnext/server/api"
+)
+
+func (a *App) openHTTP(context.Context) error {
+	proxies, err := a.Settings.trustedProxies()
+	if err != nil {
+		return err
+	}
+	config := server.Config{Health: &a.health, TrustedProxies: proxies, RequestTimeout: a.Settings.RequestTimeout}
+	if a.Settings.Role == Worker {
+		a.HTTP = server.New(config)
+		return nil
+	}
+	config.API = &api.API{
+		DB: a.DB, Clock: a.Clock, Shop: a.Shop, Access: a.Access, Hub: a.Hub,
+		Address: access.NewAddressLimit(a.Clock), PublicURL: strings.TrimRight(a.Settings.PublicURL, "/"),
+	}
+	if a.Settings.PaymentSecret != "" {
+		if config.API.Payments, err = webhooks.NewWebhook(a.Settings.PaymentSecret); err != nil {
+			return errors.New("UPNEXT_PAYMENT_SECRET: must be whsec_ and then base 64, as from: echo whsec_$(openssl rand -base64 32)")
+		}
+	}
+	a.HTTP = server.New(config)
+	return nil
+}

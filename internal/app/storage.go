@@ -1,0 +1,53 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+	"github.com/jonboulle/clockwork"
+
+	"upnext/internal/record"
+)
+
+// DatabaseFile is the embedded database.
+func (s Storage) DatabaseFile() string { return filepath.Join(s.DataDir, "upnext.db") }
+
+// OpenRecord opens the database, making it if need be.
+func (s Storage) OpenRecord(ctx context.Context, clock clockwork.Clock) (*record.DB, error) {
+	if s.DatabaseURL != "" {
+		return record.OpenPostgres(ctx, s.DatabaseURL, clock)
+	}
+	// SQLite gives its side files the database's own permissions, and all of them hold secrets.
+	file, err := os.OpenFile(s.DatabaseFile(), os.O_CREATE|os.O_RDONLY, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := file.Close(); err != nil {
+		return nil, err
+	}
+	return record.OpenSQLite(ctx, s.DatabaseFile(), clock)
+}
+
+// OpenExisting is OpenRecord for a tool, which must not take a mistyped folder for an empty shop.
+func (s Storage) OpenExisting(ctx context.Context) (*record.DB, error) {
+	if _, err := os.Stat(s.DatabaseFile()); err != nil && s.DatabaseURL == "" {
+		return nil, fmt.Errorf("there is no shop in %s (set UPNEXT_DATA_DIR or UPNEXT_DATABASE_URL): %w", s.DataDir, err)
+	}
+	return s.OpenRecord(ctx, clockwork.NewRealClock())
+}
+
+// Lock makes the data folder and keeps other servers out of it. Two would each have a line of their own.
+func (s Storage) Lock() (unlock func() error, err error) {
+	if err := os.MkdirAll(s.DataDir, 0o700); err != nil {
+		return nil, err
+	}
+	lock := flock.New(filepath.Join(s.DataDir, "lock"))
+	locked, err := lock.TryLock()
+	if err == nil && !locked {
+		err = fmt.Errorf("another Upnext is using the data folder %s", s.DataDir)
+	}
+	return lock.Unlock, err
+}

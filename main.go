@@ -1,0 +1,10 @@
+// Upnext holds a busy shop's orders in a fair line, and shows everyone their place and ready time as it changes.
+package main
+
+import (
+	"os"
+
+	"upnext/internal/command"
+)
+
+func main() { os.Exit(command.Main(os.Args[1:], command.Console{Out: os.Stdout, Err: os.Stderr})) }

@@ -1,0 +1,94 @@
+// Package api serves the JSON API. It turns requests into calls and results into JSON, and holds no business rule.
+package api
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/jonboulle/clockwork"
+	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
+
+	"upnext/internal/access"
+	"upnext/internal/account"
+	"upnext/internal/problem"
+	"upnext/internal/record"
+	"upnext/internal/shop"
+	"upnext/realtime"
+	"upnext/server/api/wire"
+)
+
+// Prefix begins the path of every route.
+const Prefix = "/api/v1"
+
+const mostIdempotencyKeyBytes = 255
+
+// API implements the routes of the OpenAPI file.
+type API struct {
+	DB      *record.DB
+	Clock   clockwork.Clock
+	Shop    *shop.Shop
+	Access  *access.Service
+	Hub     *realtime.Hub
+	Address *access.AddressLimit
+	// Payments checks a payment service's signature. If it is nil, callbacks are refused.
+	Payments *webhooks.Webhook
+	// PublicURL begins the links in answers. If it is empty, they follow the request's own host.
+	PublicURL string
+}
+
+// public lists the routes that the OpenAPI file marks with an empty `security`.
+var public = []string{
+	"GET /orders/:id/status",
+	"POST /payments",
+}
+
+// Mount adds the routes.
+func (a *API) Mount(app *fiber.App) {
+	app.Get(Prefix+"/openapi.yaml", func(c *fiber.Ctx) error {
+		c.Set(fiber.HeaderContentType, "application/yaml")
+		return c.Send(wire.OpenAPI)
+	})
+	wire.RegisterHandlersWithOptions(app, a, wire.FiberServerOptions{
+		BaseURL: Prefix, HandlerMiddlewares: []wire.HandlerMiddlewareFunc{a.admit},
+	})
+}
+
+type callerKey struct{}
+
+// caller returns who sent the request. On a public route that may be nobody.
+func caller(c *fiber.Ctx) account.Principal {
+	by, _ := c.Locals(callerKey{}).(account.Principal)
+	return by
+}
+
+// admit finds the caller, and puts a POST's idempotency key in the request's context.
+func (a *API) admit(c *fiber.Ctx, next fiber.Handler) error {
+	c.Set(fiber.HeaderCacheControl, "no-store")
+	by, err := a.Authenticate(c)
+	if err != nil {
+		route := strings.Replace(c.Method(), fiber.MethodHead, fiber.MethodGet, 1) + " " + strings.TrimPrefix(c.Route().Path, Prefix)
+		if !problem.Is(err, problem.Unauthorized) || !slices.Contains(public, route) {
+			return err
+		}
+	}
+	c.Locals(callerKey{}, by)
+	if key := c.Get("Idempotency-Key"); key != "" && c.Method() == fiber.MethodPost && !by.Anonymous() {
+		if len(key) > mostIdempotencyKeyBytes {
+			return problem.Invalid("Idempotency-Key", "must be at most %d bytes", mostIdempotencyKeyBytes)
+		}
+		// The router takes a path with or without its last slash, so the key must too.
+		request := record.NewIdempotency(by.Subject, strings.TrimRight(c.Path(), "/"), key, c.Request().Body())
+		c.SetUserContext(record.WithIdempotency(c.UserContext(), request))
+	}
+	return next(c)
+}
+
+// Authenticate returns the holder of the request's bearer token, or problem.Unauthorized.
+func (a *API) Authenticate(c *fiber.Ctx) (account.Principal, error) {
+	scheme, token, _ := strings.Cut(c.Get(fiber.HeaderAuthorization), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return account.Principal{}, problem.New(problem.Unauthorized, "send a key or token as Authorization: Bearer")
+	}
+	return a.Access.Bearer(c.UserContext(), strings.TrimSpace(token))
+}

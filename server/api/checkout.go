@@ -1,0 +1,90 @@
+package api
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/gofiber/fiber/v2"
+
+	"upnext/internal/order"
+	"upnext/internal/problem"
+	"upnext/server/api/wire"
+)
+
+// QuoteCart prices a cart.
+func (a *API) QuoteCart(c *fiber.Ctx, store string) error {
+	given, err := body[wire.NewQuote](c)
+	if err != nil {
+		return err
+	}
+	offer, err := a.Shop.Quote(c.UserContext(), caller(c), store, given.Items, given.Coupon)
+	if err != nil {
+		return err
+	}
+	return c.JSON(wire.Quote{
+		Quote: offer.Quote, Items: offer.Items, Discounts: list(offer.Discounts), Total: offer.Total,
+		Currency: offer.Currency, ExpiresAt: offer.ExpiresAt,
+		EtaS: seconds(offer.Wait.Median), EtaLowS: seconds(offer.Wait.Low), EtaHighS: seconds(offer.Wait.High),
+	})
+}
+
+// PayOrder pays for an unpaid order.
+func (a *API) PayOrder(c *fiber.Ctx, id string) error {
+	given, err := body[wire.Pay](c)
+	if err != nil {
+		return err
+	}
+	return a.sendOrder(c)(a.Shop.Pay(c.UserContext(), caller(c), id, given.Method))
+}
+
+// ReceivePayment takes a payment service's signed callback.
+func (a *API) ReceivePayment(c *fiber.Ctx) error {
+	if a.Payments == nil {
+		return problem.New(problem.Unauthorized, "callbacks are off until UPNEXT_PAYMENT_SECRET is set")
+	}
+	if err := a.Payments.Verify(c.Request().Body(), http.Header(c.GetReqHeaders())); err != nil {
+		return problem.New(problem.Unauthorized, "the signature does not hold: %v", err)
+	}
+	given, err := body[wire.NewReceipt](c)
+	if err := cmp.Or(err, required("amount", given.Amount)); err != nil {
+		return err
+	}
+	receipt, err := a.Shop.Receive(c.UserContext(), order.Receipt{ID: given.PaymentID, Order: given.Order, Amount: *given.Amount})
+	if err != nil {
+		return err
+	}
+	shown := wire.Receipt{Order: receipt.Order, Amount: receipt.Amount, PaymentID: receipt.ID, Result: wire.ReceiptResultRefundDue}
+	if receipt.Accepted {
+		shown.Result = wire.ReceiptResultPaid
+	}
+	return c.JSON(shown)
+}
+
+// ListRefunds lists the refunds that staff still have to make.
+func (a *API) ListRefunds(c *fiber.Ctx, store string, params wire.ListRefundsParams) error {
+	size, err := pageSize(params.Limit)
+	if err != nil {
+		return err
+	}
+	due, err := a.Shop.RefundsDue(c.UserContext(), caller(c), store, size)
+	if err != nil {
+		return err
+	}
+	return c.JSON(wire.RefundList{Refunds: each(due, showRefund)})
+}
+
+// SettleRefund says that the money has gone back.
+func (a *API) SettleRefund(c *fiber.Ctx, store, id string) error {
+	settled, err := a.Shop.SettleRefund(c.UserContext(), caller(c), store, id)
+	if err != nil {
+		return err
+	}
+	return c.JSON(showRefund(settled))
+}
+
+func showRefund(r order.Refund) wire.Refund {
+	return wire.Refund{
+		ID: r.ID, Order: r.Order, Method: r.Method, PaymentID: unlessZero(r.Receipt), Amount: r.Amount, Currency: r.Currency,
+		Reason: wire.RefundReason(r.Reason), CreatedAt: r.CreatedAt, SettledAt: unlessZero(r.SettledAt),
+	}
+}

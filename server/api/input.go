@@ -1,0 +1,139 @@
+package api
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"math"
+	"reflect"
+	"strconv"
+	"time"
+	"unicode/utf8"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/oapi-codegen/nullable"
+
+	"upnext/internal/problem"
+)
+
+const (
+	defaultPageSize = 100
+	mostPageSize    = 500
+)
+
+// body reads the request's JSON. It takes the bytes as sent: a compressed body could grow past the limit on size.
+func body[T any](c *fiber.Ctx) (value T, err error) {
+	text := bytes.TrimPrefix(c.Request().Body(), []byte("\ufeff"))
+	if !utf8.Valid(text) {
+		return value, problem.New(problem.Malformed, "must be JSON in UTF-8").In("body")
+	}
+	if err = json.Unmarshal(text, &value); err == nil {
+		return value, nil
+	}
+	wrong, isWrongType := errors.AsType[*json.UnmarshalTypeError](err)
+	switch {
+	case !isWrongType:
+		return value, problem.New(problem.Malformed, "must be JSON: %v", err).In("body")
+	case wrong.Field == "":
+		return value, problem.New(problem.Malformed, "must be a JSON object").In("body")
+	}
+	return value, problem.Invalid(wrong.Field, "must be %s", describe(wrong.Type))
+}
+
+// optionalBody is body for a route that needs none.
+func optionalBody[T any](c *fiber.Ctx) (value T, err error) {
+	if len(c.Request().Body()) == 0 {
+		return value, nil
+	}
+	return body[T](c)
+}
+
+// patch is body for a PATCH. One that names nothing known is most likely misspelt, so it is refused.
+func patch[T any](c *fiber.Ctx) (T, error) {
+	value, err := body[T](c)
+	if err == nil && reflect.ValueOf(value).IsZero() {
+		err = problem.Invalid("body", "must name at least one field that can be changed")
+	}
+	return value, err
+}
+
+func describe(wanted reflect.Type) string {
+	switch wanted.Kind() {
+	case reflect.String:
+		return "a string"
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Slice:
+		return "an array"
+	case reflect.Struct:
+		return "an object"
+	default:
+		return "a whole number within its range"
+	}
+}
+
+// required refuses a field that was left out.
+func required[T any](field string, value *T) error {
+	if value == nil {
+		return problem.Invalid(field, "is required")
+	}
+	return nil
+}
+
+// set copies a field that was given.
+func set[T any](target, given *T) {
+	if given != nil {
+		*target = *given
+	}
+}
+
+// setOrClear copies a field that was given, as a value or as null.
+func setOrClear[T any](target **T, given nullable.Nullable[T]) {
+	if value, err := given.Get(); err == nil {
+		*target = &value
+	} else if given.IsNull() {
+		*target = nil
+	}
+}
+
+// setSeconds copies a duration that was given. One too large to hold stays too large, for its range check to refuse.
+func setSeconds(target *time.Duration, given *int) {
+	if given != nil {
+		*target = time.Duration(max(min(*given, math.MaxInt32), -1)) * time.Second
+	}
+}
+
+// readTime returns the zero time for a field that was left out.
+func readTime(field string, given *string) (time.Time, error) {
+	if given == nil {
+		return time.Time{}, nil
+	}
+	read, err := time.Parse(time.RFC3339, *given)
+	if err != nil || read.Unix() < 1 {
+		return time.Time{}, problem.Invalid(field, "must be an RFC 3339 time after 1970, such as 2030-01-31T12:00:00+08:00")
+	}
+	return read.Truncate(time.Millisecond).UTC(), nil
+}
+
+func pageSize(limit *int) (int, error) {
+	size := defaultPageSize
+	set(&size, limit)
+	return size, problem.CheckRange("limit", size, 1, mostPageSize)
+}
+
+// numberCursor reads a cursor that holds a number. It is 0 for the first page.
+func numberCursor(cursor *string) (int64, error) {
+	if valueOf(cursor) == "" {
+		return 0, nil
+	}
+	number, err := strconv.ParseInt(*cursor, 10, 64)
+	if err != nil || number < 1 {
+		return 0, problem.Invalid("cursor", "must be a next_cursor of this list")
+	}
+	return number, nil
+}
+
+func valueOf[T any](pointer *T) (value T) {
+	set(&value, pointer)
+	return value
+}

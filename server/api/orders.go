@@ -1,0 +1,109 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+
+	"github.com/gofiber/fiber/v2"
+
+	"upnext/internal/account"
+	"upnext/internal/order"
+	"upnext/server/api/wire"
+)
+
+// PlaceOrder takes a till's items or a customer's quote.
+func (a *API) PlaceOrder(c *fiber.Ctx, store string) error {
+	given, err := body[wire.NewOrder](c)
+	if err != nil {
+		return err
+	}
+	by := caller(c)
+	details := order.Details{Payment: given.Payment, Fulfilment: given.Fulfilment, Note: given.Note, Address: given.Address}
+	c.Status(fiber.StatusCreated)
+	if given.Quote != "" || by.Customer != "" && given.Payment != order.Prepaid {
+		return a.sendOrder(c)(a.Shop.Checkout(c.UserContext(), by, store, given.Quote, details))
+	}
+	placed, err := a.Shop.Ring(c.UserContext(), by, store, given.Items, details)
+	if err != nil {
+		return err
+	}
+	return c.JSON(a.showOrder(c, placed, statusOnCommit(placed)))
+}
+
+// ListOrders lists a store's orders.
+func (a *API) ListOrders(c *fiber.Ctx, store string, params wire.ListOrdersParams) error {
+	size, badSize := pageSize(params.Limit)
+	after, badCursor := numberCursor(params.Cursor)
+	if err := cmp.Or(badSize, badCursor); err != nil {
+		return err
+	}
+	found, err := a.Shop.Orders(c.UserContext(), caller(c), store, valueOf(params.Status), after, size+1)
+	if err != nil {
+		return err
+	}
+	found, next := page(found, size, func(o order.Order) string { return strconv.FormatInt(o.Placed, 10) })
+	return c.JSON(wire.OrderList{Orders: a.showOrders(c, found), NextCursor: next})
+}
+
+// GetHistory lists a customer's orders.
+func (a *API) GetHistory(c *fiber.Ctx, customer string, params wire.GetHistoryParams) error {
+	size, err := pageSize(params.Limit)
+	if err != nil {
+		return err
+	}
+	found, err := a.Shop.History(c.UserContext(), caller(c), customer, valueOf(params.Cursor), size+1)
+	if err != nil {
+		return err
+	}
+	found, next := page(found, size, func(o order.Order) string { return o.ID })
+	return c.JSON(wire.OrderList{Orders: a.showOrders(c, found), NextCursor: next})
+}
+
+// GetOrderStatus tells anyone who knows an order's id where it stands.
+func (a *API) GetOrderStatus(c *fiber.Ctx, id string) error {
+	status, err := a.Hub.Status(c.UserContext(), id)
+	if err != nil {
+		return err
+	}
+	return c.JSON(status)
+}
+
+// GetOrder reads an order.
+func (a *API) GetOrder(c *fiber.Ctx, id string) error { return a.onOrder(c, id, a.Shop.Order) }
+
+// ReadyOrder says that an order has been made.
+func (a *API) ReadyOrder(c *fiber.Ctx, id string) error { return a.onOrder(c, id, a.Shop.Ready) }
+
+// CollectOrder says that an order has been handed over.
+func (a *API) CollectOrder(c *fiber.Ctx, id string) error { return a.onOrder(c, id, a.Shop.Collect) }
+
+// CancelOrder cancels an order.
+func (a *API) CancelOrder(c *fiber.Ctx, id string) error { return a.onOrder(c, id, a.Shop.Cancel) }
+
+// RecallOrder undoes ready.
+func (a *API) RecallOrder(c *fiber.Ctx, id string) error { return a.onOrder(c, id, a.Shop.Recall) }
+
+// UncollectOrder undoes collect.
+func (a *API) UncollectOrder(c *fiber.Ctx, id string) error {
+	return a.onOrder(c, id, a.Shop.Uncollect)
+}
+
+// TakeOrder gives a delivery order to the caller.
+func (a *API) TakeOrder(c *fiber.Ctx, id string) error { return a.onOrder(c, id, a.Shop.Take) }
+
+// ReleaseOrder lets another rider take an order.
+func (a *API) ReleaseOrder(c *fiber.Ctx, id string) error { return a.onOrder(c, id, a.Shop.Release) }
+
+// HandOverOrder collects an order for its rider.
+func (a *API) HandOverOrder(c *fiber.Ctx, id string) error {
+	given, err := body[wire.HandOver](c)
+	if err != nil {
+		return err
+	}
+	return a.sendOrder(c)(a.Shop.HandOver(c.UserContext(), caller(c), id, given.Code))
+}
+
+func (a *API) onOrder(c *fiber.Ctx, id string, act func(context.Context, account.Principal, string) (order.Order, error)) error {
+	return a.sendOrder(c)(act(c.UserContext(), caller(c), id))
+}

@@ -1,0 +1,104 @@
+package api
+
+import (
+	"cmp"
+
+	"github.com/gofiber/fiber/v2"
+
+	"upnext/internal/account"
+	"upnext/internal/menu"
+	"upnext/internal/problem"
+	"upnext/internal/shop"
+	"upnext/server/api/wire"
+)
+
+// ListProducts reads a menu, for its store's staff and for customers.
+func (a *API) ListProducts(c *fiber.Ctx, store string) error {
+	if err := caller(c).Require(account.WorkKitchen, store); err != nil && caller(c).Customer == "" {
+		return err
+	}
+	products, err := a.Shop.Menu(c.UserContext(), store)
+	if err != nil {
+		return err
+	}
+	return c.JSON(wire.ProductList{Products: each(products, showProduct)})
+}
+
+// GetProduct reads a product.
+func (a *API) GetProduct(c *fiber.Ctx, store, sku string) error {
+	if err := caller(c).Require(account.WorkKitchen, store); err != nil {
+		return err
+	}
+	return sendProduct(c)(a.Shop.Product(c.UserContext(), store, sku))
+}
+
+// PutProduct makes or changes a product.
+func (a *API) PutProduct(c *fiber.Ctx, store, sku string) error {
+	given, err := productBody(c, body[wire.ProductChange])
+	err = cmp.Or(caller(c).Require(account.ManageStore, store), err, required("name", given.Name), required("price", given.Price))
+	if err != nil {
+		return err
+	}
+	return sendProduct(c)(a.Shop.PutProduct(c.UserContext(), caller(c), store, sku, productChange(given)))
+}
+
+// PatchProduct changes the named fields.
+func (a *API) PatchProduct(c *fiber.Ctx, store, sku string) error {
+	given, err := productBody(c, patch[wire.ProductChange])
+	if err != nil {
+		return err
+	}
+	return sendProduct(c)(a.Shop.ChangeProduct(c.UserContext(), caller(c), store, sku, productChange(given)))
+}
+
+// DeleteProduct takes a product off the menu.
+func (a *API) DeleteProduct(c *fiber.Ctx, store, sku string) error {
+	if err := a.Shop.DeleteProduct(c.UserContext(), caller(c), store, sku); err != nil {
+		return err
+	}
+	return c.SendStatus(fiber.StatusNoContent)
+}
+
+func productBody(c *fiber.Ctx, read func(*fiber.Ctx) (wire.ProductChange, error)) (wire.ProductChange, error) {
+	given, err := read(c)
+	if err == nil && given.StockDelta != nil && given.Stock.IsSpecified() {
+		err = problem.Invalid("stock_delta", "cannot go with stock")
+	}
+	return given, err
+}
+
+func productChange(given wire.ProductChange) shop.ProductChange {
+	for i, group := range valueOf(given.Options) {
+		(*given.Options)[i].Most = cmp.Or(group.Most, 1)
+	}
+	return func(p *menu.Product) error {
+		set(&p.Name, given.Name)
+		set(&p.Category, given.Category)
+		set(&p.Price, given.Price)
+		setOrClear(&p.MemberPrice, given.MemberPrice)
+		setOrClear(&p.Stock, given.Stock)
+		set(&p.SoldOut, given.SoldOut)
+		set(&p.Options, given.Options)
+		set(&p.MembershipMonths, given.MembershipMonths)
+		if given.StockDelta == nil {
+			return nil
+		}
+		return p.Restock(*given.StockDelta)
+	}
+}
+
+func sendProduct(c *fiber.Ctx) func(menu.Product, error) error {
+	return func(p menu.Product, err error) error {
+		if err != nil {
+			return err
+		}
+		return c.JSON(showProduct(p))
+	}
+}
+
+func showProduct(p menu.Product) wire.Product {
+	return wire.Product{
+		SKU: p.SKU, Name: p.Name, Category: p.Category, Price: p.Price, MemberPrice: orNull(p.MemberPrice),
+		Stock: orNull(p.Stock), SoldOut: p.SoldOut, Options: list(p.Options), MembershipMonths: p.MembershipMonths,
+	}
+}

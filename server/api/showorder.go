@@ -1,0 +1,61 @@
+package api
+
+import (
+	"cmp"
+
+	"github.com/gofiber/fiber/v2"
+
+	"upnext/internal/order"
+	"upnext/internal/record"
+	"upnext/realtime"
+	"upnext/server/api/wire"
+)
+
+// sendOrder answers with an order and its live status. Under an idempotency key the answer has to be the same each
+// time, so it comes from the stored order alone.
+func (a *API) sendOrder(c *fiber.Ctx) func(order.Order, error) error {
+	return func(o order.Order, err error) error {
+		if err != nil {
+			return err
+		}
+		if record.IdempotencyOf(c.UserContext()).Key != "" {
+			return c.JSON(a.showOrder(c, o, statusOnCommit(o)))
+		}
+		return c.JSON(a.showOrders(c, []order.Order{o})[0])
+	}
+}
+
+// statusOnCommit is an order's status as it was told on joining.
+func statusOnCommit(o order.Order) realtime.Status {
+	status := realtime.Status{Status: o.Status, Version: o.Version, Ticket: o.Ticket, Number: o.Number, At: o.CreatedAt}
+	if o.Status.InLine() {
+		status.ETA, status.At = o.Told, o.PaidAt
+	}
+	if o.Status == order.Waiting {
+		status.Position = o.JoinedAt
+	}
+	return status
+}
+
+func (a *API) showOrders(c *fiber.Ctx, orders []order.Order) []wire.Order {
+	shown := make([]wire.Order, len(orders))
+	for i, status := range a.Hub.Statuses(c.UserContext(), orders) {
+		shown[i] = a.showOrder(c, orders[i], status)
+	}
+	return shown
+}
+
+func (a *API) showOrder(c *fiber.Ctx, o order.Order, s realtime.Status) wire.Order {
+	return wire.Order{
+		Type: "order", Status: s.Status, Version: s.Version, Delayed: s.Delayed, At: s.At.UnixMilli(),
+		Ticket: unlessZero(s.Ticket), Number: unlessZero(s.Number), Position: unlessZero(s.Position),
+		EtaS: seconds(s.ETA.Median), EtaLowS: seconds(s.ETA.Low), EtaHighS: seconds(s.ETA.High),
+
+		ID: o.ID, Store: o.Store, Customer: unlessZero(o.Customer), Items: o.Items, Discounts: list(o.Discounts),
+		Total: o.Total, Currency: o.Currency, Payment: o.Payment, Fulfilment: o.Fulfilment,
+		Note: o.Note, Address: unlessZero(o.Address), Code: unlessZero(o.Code), Rider: unlessZero(o.Rider), Sale: unlessZero(o.Sale),
+		Overdue: o.Overdue, TrackURL: cmp.Or(a.PublicURL, c.BaseURL()) + "/o/" + o.ID,
+		CreatedAt: o.CreatedAt, PayBy: unlessZero(o.PayBy), PaidAt: unlessZero(o.PaidAt),
+		StartedAt: unlessZero(o.StartedAt), ReadyAt: unlessZero(o.ReadyAt), EndedAt: unlessZero(o.EndedAt),
+	}
+}

@@ -1,0 +1,120 @@
+package api
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"upnext/internal/account"
+	"upnext/internal/ident"
+	"upnext/internal/line"
+	"upnext/internal/problem"
+	"upnext/internal/store"
+	"upnext/server/api/wire"
+)
+
+// ListStores lists the caller's stores.
+func (a *API) ListStores(c *fiber.Ctx, params wire.ListStoresParams) error {
+	size, err := pageSize(params.Limit)
+	after := valueOf(params.Cursor)
+	if after != "" {
+		err = cmp.Or(err, ident.Check("cursor", after))
+	}
+	if err := cmp.Or(caller(c).RequireAny(account.WorkKitchen), err); err != nil {
+		return err
+	}
+	found, err := a.Shop.Stores(c.UserContext(), caller(c), after, size+1)
+	if err != nil {
+		return err
+	}
+	found, next := page(found, size, func(s store.Store) string { return s.ID })
+	return c.JSON(wire.StoreList{Stores: each(found, a.showStore), NextCursor: next})
+}
+
+// GetStore reads a store.
+func (a *API) GetStore(c *fiber.Ctx, id string) error {
+	if err := caller(c).Require(account.WorkKitchen, id); err != nil {
+		return err
+	}
+	return a.sendStore(c)(a.Shop.Store(c.UserContext(), id))
+}
+
+// PutStore makes or changes a store.
+func (a *API) PutStore(c *fiber.Ctx, id string) error {
+	given, err := body[wire.StoreChange](c)
+	if err := cmp.Or(caller(c).Require(account.ManageStore, id), err, required("name", given.Name)); err != nil {
+		return err
+	}
+	return a.sendStore(c)(a.Shop.PutStore(c.UserContext(), caller(c), id, settingsChange(given)))
+}
+
+// PatchStore changes the named settings.
+func (a *API) PatchStore(c *fiber.Ctx, id string) error {
+	given, err := patch[wire.StoreChange](c)
+	if err != nil {
+		return err
+	}
+	if given == (wire.StoreChange{Limit: given.Limit}) {
+		return a.sendStore(c)(a.Shop.SetLimit(c.UserContext(), caller(c), id, *given.Limit))
+	}
+	return a.sendStore(c)(a.Shop.ChangeStore(c.UserContext(), caller(c), id, settingsChange(given)))
+}
+
+// PauseStore refuses new orders.
+func (a *API) PauseStore(c *fiber.Ctx, id string) error {
+	given, err := optionalBody[wire.Pause](c)
+	if err != nil {
+		return err
+	}
+	var length time.Duration
+	if setSeconds(&length, given.ForS); given.ForS != nil && length == 0 {
+		return problem.Invalid("for_s", "must be at least 1, or left out")
+	}
+	return a.sendStore(c)(a.Shop.Pause(c.UserContext(), caller(c), id, length))
+}
+
+// ResumeStore ends a pause.
+func (a *API) ResumeStore(c *fiber.Ctx, id string) error {
+	return a.sendStore(c)(a.Shop.Resume(c.UserContext(), caller(c), id))
+}
+
+func settingsChange(given wire.StoreChange) func(*store.Settings) {
+	return func(s *store.Settings) {
+		set(&s.Name, given.Name)
+		set(&s.Limit, given.Limit)
+		set(&s.Unit, (*line.Unit)(given.LimitUnit))
+		setSeconds(&s.PayWithin, given.PayWithinS)
+		setSeconds(&s.MaxWait, given.MaxWaitS)
+		set(&s.MaxWaiting, given.MaxWaiting)
+		setSeconds(&s.TypicalMaking, given.TypicalMakingS)
+		set(&s.TimeZone, given.TimeZone)
+		set(&s.Currency, given.Currency)
+		set(&s.Hours, given.Hours)
+		set(&s.AutoLimit, given.AutoLimit)
+	}
+}
+
+func (a *API) sendStore(c *fiber.Ctx) func(store.Store, error) error {
+	return func(s store.Store, err error) error {
+		if err != nil {
+			return err
+		}
+		return c.JSON(a.showStore(s))
+	}
+}
+
+func (a *API) showStore(s store.Store) wire.Store {
+	now := a.Clock.Now()
+	shown := wire.Store{
+		ID: s.ID, Name: s.Name, Limit: s.Limit, LimitUnit: wire.LimitUnit(s.Unit),
+		PayWithinS: seconds(s.PayWithin), MaxWaitS: seconds(s.MaxWait), MaxWaiting: s.MaxWaiting,
+		TypicalMakingS: seconds(s.TypicalMaking), TimeZone: s.TimeZone, Currency: s.Currency,
+		Hours: list(s.Hours), AutoLimit: s.AutoLimit, Paused: s.PausedAt(now), Open: true,
+		Making: s.Making.Orders, MakingItems: s.Making.Items, Waiting: s.Waiting.Orders, WaitingItems: s.Waiting.Items,
+	}
+	if closed := problem.As(s.CheckOpen(now)); closed != nil {
+		shown.Open, shown.ReopensAt = false, unlessZero(closed.ReopensAt)
+	}
+	return shown
+}

@@ -1,0 +1,867 @@
+openapi: 3.0.3
+info:
+  title: Upnext
+  version: "1"
+  description: |
+    Money is an integer in minor units, times are RFC 3339, and durations are seconds in fields that end in `_s`.
+    Errors are `application/problem+json` with a stable `code`. Unknown fields in a body are ignored.
+
+    Any POST may carry `Idempotency-Key`. The same key and body give the first answer again for at least 24 hours,
+    and another body gets 422. A key belongs to one caller and one path.
+
+    The WebSocket `/ws/orders/{id}`, outside `/api/v1`, needs no key. It sends a `Status` at once and on each change.
+servers:
+  - url: /api/v1
+security:
+  - bearer: []
+tags:
+  - name: Stores
+  - name: Menu
+  - name: Orders
+  - name: Checkout
+  - name: Riders
+
+paths:
+  /stores:
+    get:
+      tags: [Stores]
+      operationId: listStores
+      summary: List the caller's stores, by id
+      parameters:
+        - $ref: "#/components/parameters/limitParam"
+        - $ref: "#/components/parameters/cursorParam"
+      responses:
+        "200": { description: A page of stores, content: { application/json: { schema: { $ref: "#/components/schemas/StoreList" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    get:
+      tags: [Stores]
+      operationId: getStore
+      summary: Read a store's settings and counts
+      responses:
+        "200": { $ref: "#/components/responses/StoreAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+    put:
+      tags: [Stores]
+      operationId: putStore
+      summary: Make or change a store
+      description: "`name` is required. A setting that is left out has its default in a new store, and is unchanged in an old one."
+      requestBody: { $ref: "#/components/requestBodies/StoreChangeBody" }
+      responses:
+        "200": { $ref: "#/components/responses/StoreAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+    patch:
+      tags: [Stores]
+      operationId: patchStore
+      summary: Change the named settings, with effect at once
+      requestBody: { $ref: "#/components/requestBodies/StoreChangeBody" }
+      responses:
+        "200": { $ref: "#/components/responses/StoreAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/pause:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    post:
+      tags: [Stores]
+      operationId: pauseStore
+      summary: Refuse new orders, and finish those in hand
+      requestBody:
+        content: { application/json: { schema: { $ref: "#/components/schemas/Pause" } } }
+      responses:
+        "200": { $ref: "#/components/responses/StoreAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/resume:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    post:
+      tags: [Stores]
+      operationId: resumeStore
+      summary: End a pause
+      responses:
+        "200": { $ref: "#/components/responses/StoreAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/products:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    get:
+      tags: [Menu]
+      operationId: listProducts
+      summary: Read the whole menu
+      description: Any signed-in caller may, so that a chain's app can show it.
+      responses:
+        "200": { description: The products in menu order, content: { application/json: { schema: { $ref: "#/components/schemas/ProductList" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/products/{sku}:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+      - { name: sku, in: path, required: true, schema: { $ref: "#/components/schemas/ChosenID" } }
+    get:
+      tags: [Menu]
+      operationId: getProduct
+      summary: Read a product
+      responses:
+        "200": { $ref: "#/components/responses/ProductAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+    put:
+      tags: [Menu]
+      operationId: putProduct
+      summary: Make or change a product
+      description: "`name` and `price` are required. Any other field that is left out is unchanged; a new product's stock is then unlimited."
+      requestBody: { $ref: "#/components/requestBodies/ProductChangeBody" }
+      responses:
+        "200": { $ref: "#/components/responses/ProductAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+    patch:
+      tags: [Menu]
+      operationId: patchProduct
+      summary: Change the named fields
+      requestBody: { $ref: "#/components/requestBodies/ProductChangeBody" }
+      responses:
+        "200": { $ref: "#/components/responses/ProductAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+    delete:
+      tags: [Menu]
+      operationId: deleteProduct
+      summary: Take a product off the menu
+      responses:
+        "204": { description: Deleted. Orders keep what they were sold. }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/coupons:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    get:
+      tags: [Menu]
+      operationId: listCoupons
+      summary: List a store's coupons
+      responses:
+        "200": { description: The coupons by code, content: { application/json: { schema: { $ref: "#/components/schemas/CouponList" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/coupons/{code}:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+      - { name: code, in: path, required: true, description: Case does not matter., schema: { $ref: "#/components/schemas/ChosenID" } }
+    put:
+      tags: [Menu]
+      operationId: putCoupon
+      summary: Make or replace a coupon
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/CouponTerms" } } }
+      responses:
+        "200": { description: The coupon, content: { application/json: { schema: { $ref: "#/components/schemas/Coupon" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+    delete:
+      tags: [Menu]
+      operationId: deleteCoupon
+      summary: Delete a coupon
+      responses:
+        "204": { description: Deleted }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/orders:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    get:
+      tags: [Orders]
+      operationId: listOrders
+      summary: List a store's orders, oldest first
+      parameters:
+        - { name: status, in: query, schema: { $ref: "#/components/schemas/OrderStatus" } }
+        - $ref: "#/components/parameters/limitParam"
+        - $ref: "#/components/parameters/cursorParam"
+      responses:
+        "200": { $ref: "#/components/responses/OrderListAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+    post:
+      tags: [Orders]
+      operationId: placeOrder
+      summary: Place an order
+      description: |
+        A till sends `items` and the payment `prepaid`, `counter` or `external`. A customer sends a `quote` and the
+        payment `wallet`, `counter` or `external`; a used quote gives its order again.
+        Refusals include 409 `out_of_stock`, `insufficient_balance`, `price_changed`, `quote_expired`, `store_closed`
+        and `store_paused`, and 429 `line_full`.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewOrder" } } }
+      responses:
+        "201": { $ref: "#/components/responses/OrderAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /orders/{id}:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    get:
+      tags: [Orders]
+      operationId: getOrder
+      summary: Read an order, as its store or its owner
+      responses:
+        "200": { $ref: "#/components/responses/OrderAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /orders/{id}/status:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    get:
+      tags: [Orders]
+      operationId: getOrderStatus
+      summary: Read an order's position and ready time
+      security: []
+      responses:
+        "200": { description: The status, content: { application/json: { schema: { $ref: "#/components/schemas/Status" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /orders/{id}/ready:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    post:
+      tags: [Orders]
+      operationId: readyOrder
+      summary: Say that an order has been made
+      description: Like each step, it answers 200 if the order is there already, and 409 `invalid_transition` if it cannot get there.
+      responses:
+        "200": { $ref: "#/components/responses/OrderAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /orders/{id}/collect:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    post:
+      tags: [Orders]
+      operationId: collectOrder
+      summary: Say that a ready order has been handed over
+      responses:
+        "200": { $ref: "#/components/responses/OrderAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /orders/{id}/cancel:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    post:
+      tags: [Orders]
+      operationId: cancelOrder
+      summary: Cancel an order and return its stock, coupon and money
+      description: Staff can cancel until the order is ready, and its owner until it is started.
+      responses:
+        "200": { $ref: "#/components/responses/OrderAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /orders/{id}/recall:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    post:
+      tags: [Orders]
+      operationId: recallOrder
+      summary: Undo ready
+      description: The order takes a slot again, even past the limit.
+      responses:
+        "200": { $ref: "#/components/responses/OrderAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /orders/{id}/uncollect:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    post:
+      tags: [Orders]
+      operationId: uncollectOrder
+      summary: Undo collect
+      responses:
+        "200": { $ref: "#/components/responses/OrderAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /orders/{id}/take:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    post:
+      tags: [Riders]
+      operationId: takeOrder
+      summary: Take a delivery order
+      description: One rider gets it, and the others get 409 `already_taken`.
+      responses:
+        "200": { $ref: "#/components/responses/OrderAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /orders/{id}/release:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    post:
+      tags: [Riders]
+      operationId: releaseOrder
+      summary: Let another rider take the order
+      responses:
+        "200": { $ref: "#/components/responses/OrderAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /orders/{id}/hand-over:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    post:
+      tags: [Riders]
+      operationId: handOverOrder
+      summary: Collect a ready order with the code that comes with its bag
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/HandOver" } } }
+      responses:
+        "200": { $ref: "#/components/responses/OrderAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/quotes:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    post:
+      tags: [Checkout]
+      operationId: quoteCart
+      summary: Price a customer's cart and tell the wait
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewQuote" } } }
+      responses:
+        "200": { description: The quote, content: { application/json: { schema: { $ref: "#/components/schemas/Quote" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /orders/{id}/pay:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    post:
+      tags: [Checkout]
+      operationId: payOrder
+      summary: Pay for an unpaid order
+      description: Its owner pays with `wallet`, and staff confirm `counter`. Once the time to pay is over it answers 409 `order_expired`.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Pay" } } }
+      responses:
+        "200": { $ref: "#/components/responses/OrderAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /payments:
+    post:
+      tags: [Checkout]
+      operationId: receivePayment
+      summary: A payment service's callback
+      description: |
+        It carries no bearer. It is signed as a Standard Webhooks message with `UPNEXT_PAYMENT_SECRET`.
+        A payment id is recorded once. Money that cannot pay for the order is listed as a refund due.
+      security: []
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewReceipt" } } }
+      responses:
+        "200": { description: Recorded, content: { application/json: { schema: { $ref: "#/components/schemas/Receipt" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/refunds:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    get:
+      tags: [Checkout]
+      operationId: listRefunds
+      summary: List the refunds that staff still have to make, oldest first
+      parameters:
+        - $ref: "#/components/parameters/limitParam"
+      responses:
+        "200": { description: The refunds due, content: { application/json: { schema: { $ref: "#/components/schemas/RefundList" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/refunds/{id}/settle:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+      - $ref: "#/components/parameters/idParam"
+    post:
+      tags: [Checkout]
+      operationId: settleRefund
+      summary: Say that the money has gone back
+      responses:
+        "200": { description: The refund, content: { application/json: { schema: { $ref: "#/components/schemas/Refund" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /customers/{customer}/wallet:
+    parameters:
+      - $ref: "#/components/parameters/customerParam"
+    get:
+      tags: [Checkout]
+      operationId: getWallet
+      summary: Read a balance and a membership, as their owner or with an unrestricted key
+      responses:
+        "200": { description: The wallet, content: { application/json: { schema: { $ref: "#/components/schemas/Wallet" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /customers/{customer}/wallet/top-ups:
+    parameters:
+      - $ref: "#/components/parameters/customerParam"
+    post:
+      tags: [Checkout]
+      operationId: topUpWallet
+      summary: Add money to a wallet
+      description: It needs an unrestricted key and an `Idempotency-Key`, and makes the customer if they are new.
+      parameters:
+        - $ref: "#/components/parameters/idempotencyKey"
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/TopUp" } } }
+      responses:
+        "201": { description: The new entry, content: { application/json: { schema: { $ref: "#/components/schemas/LedgerEntry" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /customers/{customer}/wallet/statement:
+    parameters:
+      - $ref: "#/components/parameters/customerParam"
+    get:
+      tags: [Checkout]
+      operationId: getStatement
+      summary: List a wallet's entries, newest first
+      parameters:
+        - $ref: "#/components/parameters/limitParam"
+        - $ref: "#/components/parameters/cursorParam"
+      responses:
+        "200": { description: A page of entries, content: { application/json: { schema: { $ref: "#/components/schemas/Statement" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /customers/{customer}/orders:
+    parameters:
+      - $ref: "#/components/parameters/customerParam"
+    get:
+      tags: [Checkout]
+      operationId: getHistory
+      summary: List a customer's orders in every store, newest first
+      parameters:
+        - $ref: "#/components/parameters/limitParam"
+        - $ref: "#/components/parameters/cursorParam"
+      responses:
+        "200": { $ref: "#/components/responses/OrderListAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+components:
+  securitySchemes:
+    bearer:
+      type: http
+      scheme: bearer
+      description: An API key, a session's token, or a customer token that the chain signed.
+
+  parameters:
+    storeParam: { name: store, in: path, required: true, schema: { $ref: "#/components/schemas/ChosenID" } }
+    customerParam: { name: customer, in: path, required: true, schema: { type: string } }
+    idParam: { name: id, in: path, required: true, schema: { type: string } }
+    limitParam: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 500, default: 100 } }
+    cursorParam: { name: cursor, in: query, description: The last page's `next_cursor`., schema: { type: string } }
+    idempotencyKey: { name: Idempotency-Key, in: header, schema: { type: string, maxLength: 255 } }
+
+  requestBodies:
+    StoreChangeBody:
+      required: true
+      content: { application/json: { schema: { $ref: "#/components/schemas/StoreChange" } } }
+    ProductChangeBody:
+      required: true
+      content: { application/json: { schema: { $ref: "#/components/schemas/ProductChange" } } }
+
+  responses:
+    Refusal:
+      description: A refusal or a fault. Nothing was changed, except that after a 503 the write may have been committed.
+      content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
+    StoreAnswer: { description: The store, content: { application/json: { schema: { $ref: "#/components/schemas/Store" } } } }
+    ProductAnswer: { description: The product, content: { application/json: { schema: { $ref: "#/components/schemas/Product" } } } }
+    OrderAnswer: { description: The order, content: { application/json: { schema: { $ref: "#/components/schemas/Order" } } } }
+    OrderListAnswer: { description: A page of orders, content: { application/json: { schema: { $ref: "#/components/schemas/OrderList" } } } }
+
+  schemas:
+    ChosenID: { type: string, pattern: "^[A-Za-z0-9_-]{1,64}$" }
+    Money: { type: integer, format: int64 }
+    NextCursor: { type: string, nullable: true, description: Null on the last page. }
+    NumberOrNull: { type: integer, format: int64, nullable: true }
+    TimeText: { type: string, format: date-time, x-go-type: string }
+
+    Problem:
+      type: object
+      required: [title, status, code, detail]
+      properties:
+        title: { type: string }
+        status: { type: integer }
+        code: { type: string, description: Stable. Branch on this. }
+        detail: { type: string }
+        field: { type: string, description: "The input at fault, such as `items[0].quantity`.", x-go-type-skip-optional-pointer: true }
+        retry_after_s: { type: integer, description: Also sent as `Retry-After`., x-go-type-skip-optional-pointer: true }
+        reopens_at: { type: string, format: date-time }
+        request_id: { type: string, description: Finds a fault in the server's log., x-go-type-skip-optional-pointer: true }
+
+    LimitUnit: { type: string, enum: [orders, items] }
+    Hours:
+      type: array
+      description: Weekly openings in the store's time zone. An empty list is always open.
+      maxItems: 42
+      x-go-type: hours.Week
+      x-go-type-import: { path: upnext/internal/hours }
+      items:
+        type: object
+        required: [day, opens, closes]
+        properties:
+          day: { type: string, enum: [mon, tue, wed, thu, fri, sat, sun] }
+          opens: { type: string, example: "10:00" }
+          closes: { type: string, example: "02:00", description: "Up to 24:00. If not after `opens`, it is on the next day." }
+    AutoLimit:
+      type: object
+      description: Lets Upnext move the limit between two bounds.
+      x-go-type: store.AutoLimit
+      x-go-type-import: { path: upnext/internal/store }
+      required: [enabled]
+      properties:
+        enabled: { type: boolean }
+        least: { type: integer }
+        most: { type: integer }
+    StoreChange:
+      type: object
+      properties:
+        name: { type: string, maxLength: 200 }
+        limit: { type: integer, minimum: 1, maximum: 100000, description: "How much is made at once. The default is `UPNEXT_DEFAULT_LIMIT`." }
+        limit_unit: { $ref: "#/components/schemas/LimitUnit" }
+        pay_within_s: { type: integer, minimum: 1, maximum: 2592000, description: How long an unpaid order holds its stock. The default is 1800. }
+        max_wait_s: { type: integer, minimum: 1, maximum: 2592000, description: When a waiting order is flagged as overdue. The default is 1800. }
+        max_waiting: { type: integer, minimum: 1, maximum: 1000000, description: The length of line at which orders are refused. The default is 50000. }
+        typical_making_s: { type: integer, minimum: 1, maximum: 86400, description: Where the estimator starts. The default is 120. Changing it forgets what was learned. }
+        time_zone: { type: string, example: Asia/Shanghai }
+        currency: { type: string, example: CNY }
+        hours: { $ref: "#/components/schemas/Hours" }
+        auto_limit: { $ref: "#/components/schemas/AutoLimit" }
+    Store:
+      type: object
+      required: [id, name, limit, limit_unit, pay_within_s, max_wait_s, max_waiting, typical_making_s, time_zone, currency,
+        hours, auto_limit, paused, open, making, making_items, waiting, waiting_items]
+      properties:
+        id: { type: string }
+        name: { type: string }
+        limit: { type: integer }
+        limit_unit: { $ref: "#/components/schemas/LimitUnit" }
+        pay_within_s: { type: integer }
+        max_wait_s: { type: integer }
+        max_waiting: { type: integer }
+        typical_making_s: { type: integer }
+        time_zone: { type: string }
+        currency: { type: string }
+        hours: { $ref: "#/components/schemas/Hours" }
+        auto_limit: { $ref: "#/components/schemas/AutoLimit" }
+        paused: { type: boolean }
+        open: { type: boolean, description: False while paused or outside the opening hours. }
+        reopens_at: { type: string, format: date-time }
+        making: { type: integer, description: Orders being made. }
+        making_items: { type: integer }
+        waiting: { type: integer, description: Orders waiting. }
+        waiting_items: { type: integer }
+    StoreList:
+      type: object
+      required: [stores, next_cursor]
+      properties:
+        stores: { type: array, items: { $ref: "#/components/schemas/Store" } }
+        next_cursor: { $ref: "#/components/schemas/NextCursor" }
+    Pause:
+      type: object
+      properties:
+        for_s: { type: integer, minimum: 1, description: "Left out, the pause lasts until it is ended." }
+
+    OptionGroup:
+      type: object
+      x-go-type: menu.OptionGroup
+      x-go-type-import: { path: upnext/internal/menu }
+      required: [name, choices]
+      properties:
+        name: { type: string, example: Size }
+        required: { type: boolean }
+        most: { type: integer, default: 1, description: How many choices can be taken together. }
+        choices:
+          type: array
+          maxItems: 30
+          items:
+            type: object
+            required: [name]
+            properties:
+              name: { type: string, example: Large }
+              price: { $ref: "#/components/schemas/Money" }
+              sold_out: { type: boolean }
+    ProductChange:
+      type: object
+      properties:
+        name: { type: string, maxLength: 200 }
+        category: { type: string, maxLength: 200 }
+        price: { type: integer, format: int64, minimum: 0, maximum: 1000000000 }
+        member_price: { type: integer, format: int64, nullable: true }
+        stock: { type: integer, format: int64, nullable: true, minimum: 0, maximum: 1000000000, description: What is left. Null is unlimited. }
+        stock_delta: { type: integer, format: int64, description: "Adds to the stock, or takes from it, without undoing sales made meanwhile." }
+        sold_out: { type: boolean }
+        options: { type: array, maxItems: 10, items: { $ref: "#/components/schemas/OptionGroup" } }
+        membership_months: { type: integer, minimum: 0, maximum: 120, description: "Above 0, the product is a membership." }
+    Product:
+      type: object
+      required: [sku, name, category, price, member_price, stock, sold_out, options, membership_months]
+      properties:
+        sku: { type: string, x-go-name: SKU }
+        name: { type: string }
+        category: { type: string }
+        price: { $ref: "#/components/schemas/Money" }
+        member_price: { $ref: "#/components/schemas/NumberOrNull" }
+        stock: { $ref: "#/components/schemas/NumberOrNull" }
+        sold_out: { type: boolean }
+        options: { type: array, items: { $ref: "#/components/schemas/OptionGroup" } }
+        membership_months: { type: integer }
+    ProductList:
+      type: object
+      required: [products]
+      properties:
+        products: { type: array, items: { $ref: "#/components/schemas/Product" } }
+
+    CouponTerms:
+      type: object
+      description: Give an amount or a percent. A date or limit that is left out does not apply.
+      properties:
+        amount: { type: integer, format: int64, x-go-type-skip-optional-pointer: true }
+        percent: { type: integer, minimum: 0, maximum: 100, description: "Rounded to the nearest minor unit, with a half going to the customer.", x-go-type-skip-optional-pointer: true }
+        starts_at: { $ref: "#/components/schemas/TimeText" }
+        ends_at: { $ref: "#/components/schemas/TimeText" }
+        most_uses: { type: integer, format: int64, x-go-type-skip-optional-pointer: true }
+        per_customer: { type: integer, format: int64, description: Guests cannot use a coupon that has this limit., x-go-type-skip-optional-pointer: true }
+    Coupon:
+      type: object
+      required: [code, amount, percent, most_uses, per_customer, used]
+      properties:
+        code: { type: string }
+        amount: { $ref: "#/components/schemas/Money" }
+        percent: { type: integer }
+        starts_at: { type: string, format: date-time }
+        ends_at: { type: string, format: date-time }
+        most_uses: { type: integer, format: int64 }
+        per_customer: { type: integer, format: int64 }
+        used: { type: integer, format: int64 }
+    CouponList:
+      type: object
+      required: [coupons]
+      properties:
+        coupons: { type: array, items: { $ref: "#/components/schemas/Coupon" } }
+
+    OrderStatus:
+      type: string
+      enum: [unpaid, waiting, making, ready, collected, cancelled, expired]
+      x-go-type: order.Status
+      x-go-type-import: { path: upnext/internal/order }
+    Payment:
+      type: string
+      enum: [prepaid, wallet, counter, external]
+      x-go-type: order.Payment
+      x-go-type-import: { path: upnext/internal/order }
+    Fulfilment:
+      type: string
+      enum: [pickup, delivery]
+      x-go-type: order.Fulfilment
+      x-go-type-import: { path: upnext/internal/order }
+      x-go-type-skip-optional-pointer: true
+    Cart:
+      type: array
+      minItems: 1
+      maxItems: 100
+      x-go-type: menu.Cart
+      x-go-type-import: { path: upnext/internal/menu }
+      x-go-type-skip-optional-pointer: true
+      items:
+        type: object
+        required: [sku, quantity]
+        properties:
+          sku: { type: string }
+          quantity: { type: integer, minimum: 1, maximum: 9999 }
+          options:
+            type: array
+            items:
+              type: object
+              required: [group, choice]
+              properties:
+                group: { type: string, example: Size }
+                choice: { type: string, example: Large }
+    NewOrder:
+      type: object
+      required: [payment]
+      properties:
+        items: { $ref: "#/components/schemas/Cart" }
+        quote: { type: string, x-go-type-skip-optional-pointer: true }
+        payment: { $ref: "#/components/schemas/Payment" }
+        fulfilment: { $ref: "#/components/schemas/Fulfilment" }
+        note: { type: string, maxLength: 500, x-go-type-skip-optional-pointer: true }
+        address: { type: string, maxLength: 500, x-go-type-skip-optional-pointer: true }
+    Item:
+      type: object
+      description: A line of a bill, under the names and at the prices of the sale.
+      x-go-type: order.Item
+      x-go-type-import: { path: upnext/internal/order }
+      required: [sku, name, quantity, price]
+      properties:
+        sku: { type: string }
+        name: { type: string }
+        quantity: { type: integer }
+        price: { type: integer, format: int64, description: "For one, with its options and before discounts." }
+        membership_months: { type: integer }
+        stocked: { type: boolean, description: The item came out of a counted stock. }
+        options:
+          type: array
+          items:
+            type: object
+            required: [group, choice, price]
+            properties:
+              group: { type: string }
+              choice: { type: string }
+              price: { $ref: "#/components/schemas/Money" }
+    Discount:
+      type: object
+      x-go-type: order.Discount
+      x-go-type-import: { path: upnext/internal/order }
+      required: [kind, amount]
+      properties:
+        kind: { type: string, enum: [member, coupon] }
+        code: { type: string }
+        amount: { $ref: "#/components/schemas/Money" }
+    Status:
+      type: object
+      description: Where an order stands. It holds nothing personal.
+      required: [type, status, version, eta_s, eta_low_s, eta_high_s, delayed, at]
+      properties:
+        type: { type: string, example: order }
+        status: { $ref: "#/components/schemas/OrderStatus" }
+        version: { type: integer, format: int64, description: The store's event that this reflects. Drop a status with a lower one than you have. }
+        ticket: { type: integer, format: int64, description: Given at payment. It only grows within a store. }
+        number: { type: integer, description: "The short pickup number, which restarts each day." }
+        position: { type: integer, description: "From 1, and only while waiting." }
+        eta_s: { type: integer, description: "The median time until ready, or 0 if the order is not in the line." }
+        eta_low_s: { type: integer, description: The low end of its 80% range. }
+        eta_high_s: { type: integer }
+        delayed: { type: boolean, description: "The line cannot be reached, so this may be behind." }
+        at: { type: integer, format: int64, description: "When the ETA was told, in Unix milliseconds by the server's clock." }
+    Order:
+      allOf:
+        - $ref: "#/components/schemas/Status"
+        - type: object
+          required: [id, store, items, discounts, total, currency, payment, fulfilment, note, overdue, track_url, created_at]
+          properties:
+            id: { type: string }
+            store: { type: string }
+            customer: { type: string }
+            items: { type: array, items: { $ref: "#/components/schemas/Item" } }
+            discounts: { type: array, items: { $ref: "#/components/schemas/Discount" } }
+            total: { $ref: "#/components/schemas/Money" }
+            currency: { type: string }
+            payment: { $ref: "#/components/schemas/Payment" }
+            fulfilment: { $ref: "#/components/schemas/Fulfilment" }
+            note: { type: string }
+            address: { type: string }
+            code: { type: string, description: The collection code. }
+            rider: { type: string }
+            sale: { type: string, description: The flash sale in which the order was won. }
+            overdue: { type: boolean, description: It has waited for longer than the store's `max_wait_s`. }
+            track_url: { type: string, description: "The customer's page, which opens with no sign-in." }
+            created_at: { type: string, format: date-time }
+            pay_by: { type: string, format: date-time }
+            paid_at: { type: string, format: date-time }
+            started_at: { type: string, format: date-time }
+            ready_at: { type: string, format: date-time }
+            ended_at: { type: string, format: date-time }
+    OrderList:
+      type: object
+      required: [orders, next_cursor]
+      properties:
+        orders: { type: array, items: { $ref: "#/components/schemas/Order" } }
+        next_cursor: { $ref: "#/components/schemas/NextCursor" }
+    HandOver:
+      type: object
+      required: [code]
+      properties:
+        code: { type: string }
+
+    NewQuote:
+      type: object
+      required: [items]
+      properties:
+        items: { $ref: "#/components/schemas/Cart" }
+        coupon: { type: string, x-go-type-skip-optional-pointer: true }
+    Quote:
+      type: object
+      required: [quote, items, discounts, total, currency, expires_at, eta_s, eta_low_s, eta_high_s]
+      properties:
+        quote: { type: string, description: "Signed, and new each time." }
+        items: { type: array, items: { $ref: "#/components/schemas/Item" } }
+        discounts: { type: array, items: { $ref: "#/components/schemas/Discount" } }
+        total: { $ref: "#/components/schemas/Money" }
+        currency: { type: string }
+        expires_at: { type: string, format: date-time }
+        eta_s: { type: integer, description: The time until ready if the order were paid now. }
+        eta_low_s: { type: integer }
+        eta_high_s: { type: integer }
+    Pay:
+      type: object
+      required: [method]
+      properties:
+        method: { $ref: "#/components/schemas/Payment" }
+    NewReceipt:
+      type: object
+      required: [order, amount, payment_id]
+      properties:
+        order: { type: string }
+        amount: { type: integer, format: int64, x-go-type: "*int64" }
+        payment_id: { type: string, maxLength: 200, description: The payment service's own id. }
+    Receipt:
+      type: object
+      required: [order, amount, payment_id, result]
+      properties:
+        order: { type: string }
+        amount: { $ref: "#/components/schemas/Money" }
+        payment_id: { type: string }
+        result: { type: string, enum: [paid, refund_due] }
+    Refund:
+      type: object
+      required: [id, order, method, amount, currency, reason, created_at]
+      properties:
+        id: { type: string }
+        order: { type: string }
+        method: { $ref: "#/components/schemas/Payment" }
+        payment_id: { type: string }
+        amount: { $ref: "#/components/schemas/Money" }
+        currency: { type: string }
+        reason: { type: string, enum: [cancelled, paid_late, paid_twice, wrong_amount] }
+        created_at: { type: string, format: date-time }
+        settled_at: { type: string, format: date-time }
+    RefundList:
+      type: object
+      required: [refunds]
+      properties:
+        refunds: { type: array, items: { $ref: "#/components/schemas/Refund" } }
+    Wallet:
+      type: object
+      required: [customer, balance, currency, member]
+      properties:
+        customer: { type: string }
+        balance: { $ref: "#/components/schemas/Money" }
+        currency: { type: string }
+        member: { type: boolean }
+        member_until: { type: string, format: date-time }
+    TopUp:
+      type: object
+      required: [amount]
+      properties:
+        amount: { type: integer, format: int64, minimum: 1, maximum: 1000000000 }
+    LedgerEntry:
+      type: object
+      required: [seq, kind, amount, balance, at]
+      properties:
+        seq: { type: integer, format: int64 }
+        kind: { type: string, enum: [top_up, charge, refund] }
+        amount: { type: integer, format: int64, description: Negative for a charge. }
+        balance: { type: integer, format: int64, description: What was left afterwards. }
+        order: { type: string }
+        at: { type: string, format: date-time }
+    Statement:
+      type: object
+      required: [entries, next_cursor]
+      properties:
+        entries: { type: array, items: { $ref: "#/components/schemas/LedgerEntry" } }
+        next_cursor: { $ref: "#/components/schemas/NextCursor" }

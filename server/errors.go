@@ -1,0 +1,98 @@
+package server
+
+import (
+	"errors"
+	"io"
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"upnext/internal/problem"
+	"upnext/server/api/wire"
+)
+
+// answerError is the one place where an error becomes a response.
+func answerError(c *fiber.Ctx, err error) error {
+	refusal := refusalOf(err)
+	status := refusal.Code.HTTPStatus()
+	shown := wire.Problem{
+		Title: http.StatusText(status), Status: status, Code: string(refusal.Code), Detail: refusal.Error(), Field: refusal.Field,
+	}
+	if status >= http.StatusInternalServerError {
+		shown.RequestID = c.GetRespHeader(fiber.HeaderXRequestID)
+		requestLog(c).Error("request failed", "status", status, "error", err)
+	}
+	if refusal.RetryAfter > 0 || status == http.StatusTooManyRequests || status == http.StatusServiceUnavailable {
+		shown.RetryAfterS = max(int(math.Ceil(refusal.RetryAfter.Seconds())), 1)
+		c.Set(fiber.HeaderRetryAfter, strconv.Itoa(shown.RetryAfterS))
+	}
+	if !refusal.ReopensAt.IsZero() {
+		shown.ReopensAt = &refusal.ReopensAt
+	}
+	if status == http.StatusUnauthorized {
+		c.Set(fiber.HeaderWWWAuthenticate, "Bearer")
+	}
+	c.Set(fiber.HeaderCacheControl, "no-store")
+	err = c.Status(status).JSON(shown, "application/problem+json")
+	if errors.Is(refusal, errBodyTooLarge) || errors.Is(refusal, errHeadersTooLarge) {
+		answerEarly(c)
+	}
+	return err
+}
+
+var (
+	errBodyTooLarge    = problem.New(problem.TooLarge, "must be at most %d bytes", MostBodyBytes).In("body")
+	errHeadersTooLarge = problem.New(problem.HeadersTooLarge, "the URL and the headers must be at most %d bytes", MostHeaderBytes)
+)
+
+// refusalOf says what the caller may be told of an error. The text of a fault stays in the log.
+func refusalOf(err error) *problem.Error {
+	if refusal := problem.As(err); refusal != nil {
+		return refusal
+	}
+	refused, _ := errors.AsType[*fiber.Error](err)
+	if refused == nil || refused.Code >= http.StatusInternalServerError {
+		return problem.New(problem.Internal, "something went wrong on the server")
+	}
+	switch refused.Code {
+	case http.StatusNotFound:
+		return problem.New(problem.NotFound, "there is nothing at this path")
+	case http.StatusMethodNotAllowed:
+		return problem.New(problem.MethodNotAllowed, "this path does not take this method")
+	case http.StatusRequestTimeout:
+		return problem.New(problem.Timeout, "the request took too long to arrive")
+	case http.StatusRequestEntityTooLarge:
+		return errBodyTooLarge
+	case http.StatusRequestHeaderFieldsTooLarge:
+		return errHeadersTooLarge
+	case http.StatusUpgradeRequired:
+		return problem.New(problem.UpgradeRequired, "this path is a WebSocket")
+	}
+	// The generated routes have only these words for a parameter that they cannot read.
+	if rest, isParameter := strings.CutPrefix(refused.Message, "Invalid format for parameter "); isParameter {
+		name, _, _ := strings.Cut(rest, ":")
+		return problem.Invalid(name, "is not in the right form")
+	}
+	return problem.New(problem.Malformed, "the request could not be read")
+}
+
+// lingerFor is how long a client may go on sending what has been refused.
+const lingerFor = 2 * time.Second
+
+// answerEarly sends the response while the client is still sending, and throws away what more arrives.
+// Closing at once would reset the connection, and most clients would report that instead of the refusal.
+func answerEarly(c *fiber.Ctx) {
+	conn := c.Context().Conn()
+	c.Response().SetConnectionClose()
+	_ = conn.SetDeadline(time.Now().Add(lingerFor))
+	if _, err := c.Response().WriteTo(conn); err != nil {
+		return
+	}
+	if half, ok := conn.(interface{ CloseWrite() error }); ok && half.CloseWrite() == nil {
+		_, _ = io.Copy(io.Discard, conn)
+	}
+}

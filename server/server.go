@@ -1,0 +1,61 @@
+// Package server is Upnext's HTTP face: the API, the pages, the sockets and the health checks, on one Fiber app.
+package server
+
+import (
+	"net/netip"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/gofiber/fiber/v2/middleware/recover"
+
+	"upnext/server/api"
+)
+
+// Limits on any request.
+const (
+	MostBodyBytes   = 2 << 20
+	MostHeaderBytes = 16 << 10
+)
+
+// Config is what the server serves.
+type Config struct {
+	// API is nil on a node that only works queues, which then serves just its health.
+	API    *api.API
+	Health *Health
+	// TrustedProxies may name the client in X-Forwarded-For.
+	TrustedProxies []netip.Prefix
+	// RequestTimeout is how long a client may take to send a request.
+	RequestTimeout time.Duration
+}
+
+// New returns the app, ready to listen.
+func New(config Config) *fiber.App {
+	app := fiber.New(fiber.Config{
+		DisableStartupMessage: true,
+		CaseSensitive:         true,
+		// Without this, strings from a request change under whoever keeps them.
+		Immutable:                    true,
+		BodyLimit:                    MostBodyBytes,
+		ReadBufferSize:               MostHeaderBytes,
+		DisablePreParseMultipartForm: true,
+		ReadTimeout:                  config.RequestTimeout,
+		WriteTimeout:                 5 * time.Minute,
+		IdleTimeout:                  90 * time.Second,
+		ErrorHandler:                 answerError,
+		EnableTrustedProxyCheck:      true,
+		TrustedProxies:               prefixTexts(config.TrustedProxies),
+		ProxyHeader:                  fiber.HeaderXForwardedFor,
+		EnableIPValidation:           true,
+	})
+	app.Use(recover.New(recover.Config{EnableStackTrace: true, StackTraceHandler: logPanic}), identify)
+	if len(config.TrustedProxies) > 0 {
+		app.Use(keepNearestStranger(config.TrustedProxies))
+	}
+	config.Health.mount(app)
+	if config.API == nil {
+		return app
+	}
+	config.API.Mount(app)
+	app.Get("/ws/orders/:id", func(c *fiber.Ctx) error { return config.API.Hub.ServeOrder(c, c.Params("id")) })
+	return app
+}

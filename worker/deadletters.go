@@ -1,0 +1,128 @@
+package worker
+
+import (
+	"context"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"time"
+
+	"upnext/internal/account"
+	"upnext/internal/broker"
+	"upnext/internal/ident"
+	"upnext/internal/problem"
+	"upnext/internal/record"
+)
+
+const lettersPerPass = 200
+
+// DeadLetters keeps what needs a person in the record, and copies it to the dead-letter topic where there is one.
+type DeadLetters struct {
+	DB *record.DB
+
+	handlers map[string]Handler
+}
+
+// Handler is a consumer's Handle.
+type Handler = func(context.Context, []broker.Message) error
+
+// Handle says who gets a topic's letters when they are retried. Call it before any is.
+func (d *DeadLetters) Handle(topic string, handler Handler) {
+	if d.handlers == nil {
+		d.handlers = map[string]Handler{}
+	}
+	d.handlers[topic] = handler
+}
+
+// Keep returns a consumer's DeadLetter for this topic.
+func (d *DeadLetters) Keep(topic string) func(context.Context, broker.Message, error) error {
+	return func(ctx context.Context, message broker.Message, cause error) error {
+		letter := record.DeadLetter{
+			ID:   ident.Of(topic, fmt.Sprint(message.Queue, message.Offset), string(message.Body)),
+			Kind: record.UnusableLetter, Topic: topic, Body: base64.StdEncoding.EncodeToString(message.Body),
+			// The cause may quote the message, which may be any bytes.
+			Cause: strings.ReplaceAll(strings.ToValidUTF8(cause.Error(), "?"), "\x00", "?"),
+		}
+		return d.DB.Write(ctx, func(ctx context.Context, tx *record.Tx) error { return tx.AddDeadLetter(ctx, letter) })
+	}
+}
+
+// Open returns up to most of the letters that still need a person, newest first.
+func (d *DeadLetters) Open(ctx context.Context, by account.Principal, most int) ([]record.DeadLetter, error) {
+	if err := by.RequireAny(account.Administer); err != nil {
+		return nil, err
+	}
+	return d.DB.OpenDeadLetters(ctx, most)
+}
+
+// Retry hands an unusable message to its handler again, and closes its letter if that works.
+func (d *DeadLetters) Retry(ctx context.Context, by account.Principal, id string) error {
+	letter, err := d.letter(ctx, by, id)
+	if err != nil || !letter.ClosedAt.IsZero() {
+		return err
+	}
+	if letter.Kind == record.OverdueLetter {
+		return problem.New(problem.Conflict, "an overdue order still has its place in the line: refund it, or dismiss this letter")
+	}
+	handle := d.handlers[letter.Topic]
+	if handle == nil {
+		return problem.New(problem.Conflict, "this node reads no topic %s", letter.Topic)
+	}
+	body, err := base64.StdEncoding.DecodeString(letter.Body)
+	if err != nil {
+		return err
+	}
+	if err := handle(ctx, []broker.Message{{Body: body}}); err != nil {
+		return problem.New(problem.Conflict, "it failed again: %v", err)
+	}
+	return d.close(ctx, id)
+}
+
+// Dismiss closes a letter, and does nothing about its cause.
+func (d *DeadLetters) Dismiss(ctx context.Context, by account.Principal, id string) error {
+	if _, err := d.letter(ctx, by, id); err != nil {
+		return err
+	}
+	return d.close(ctx, id)
+}
+
+func (d *DeadLetters) letter(ctx context.Context, by account.Principal, id string) (record.DeadLetter, error) {
+	if err := by.RequireAny(account.Administer); err != nil {
+		return record.DeadLetter{}, err
+	}
+	return d.DB.DeadLetter(ctx, id)
+}
+
+func (d *DeadLetters) close(ctx context.Context, id string) error {
+	return d.DB.Write(ctx, func(ctx context.Context, tx *record.Tx) error { return tx.CloseDeadLetter(ctx, id) })
+}
+
+// LetterMessage is the body of a message on the dead-letter topic.
+type LetterMessage struct {
+	ID    string            `json:"id"`
+	Kind  record.LetterKind `json:"kind"`
+	Store string            `json:"store,omitempty"`
+	Order string            `json:"order,omitempty"`
+	Topic string            `json:"topic,omitempty"`
+	// Body is the unusable message, in base 64.
+	Body  string    `json:"body,omitempty"`
+	Cause string    `json:"cause"`
+	At    time.Time `json:"at"`
+}
+
+// Forward sends the letters that have not reached the relay's topic yet. Run it on one node at a time.
+func (d *DeadLetters) Forward(ctx context.Context, relay *Relay) error {
+	if !relay.Healthy() {
+		return nil
+	}
+	letters, err := d.DB.UnsentDeadLetters(ctx, lettersPerPass)
+	for i := 0; err == nil && i < len(letters); i++ {
+		l := letters[i]
+		body, _ := json.Marshal(LetterMessage{l.ID, l.Kind, l.Store, l.Order, l.Topic, l.Body, l.Cause, l.CreatedAt})
+		if _, err = relay.Send(ctx, broker.Message{Key: l.ID, Body: body}); err == nil {
+			err = d.DB.MarkDeadLetterSent(ctx, l.ID)
+		}
+	}
+	return err
+}
