@@ -30,6 +30,13 @@ linters:
       excludes: [G115, G304, G404]
     misspell:
       ignore-rules: [cancelled, cancelling]
+    revive:
+      enable-default-rules: true
+      rules:
+        - name: dot-imports
+          arguments: [{ allowed-packages: [upnext/internal/apptest] }]
+    staticcheck:
+      dot-import-whitelist: [upnext/internal/apptest]
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -13,6 +13,7 @@ import (
 
 	"upnext/internal/problem"
 	"upnext/server/api/wire"
+	"upnext/server/pages"
 )
 
 // answerError is the one place where an error becomes a response.
@@ -37,11 +38,21 @@ func answerError(c *fiber.Ctx, err error) error {
 		c.Set(fiber.HeaderWWWAuthenticate, "Bearer")
 	}
 	c.Set(fiber.HeaderCacheControl, "no-store")
-	err = c.Status(status).JSON(shown, "application/problem+json")
+	if wantsPage(c) {
+		err = pages.RenderError(c, refusal)
+	} else {
+		err = c.Status(status).JSON(shown, "application/problem+json")
+	}
 	if errors.Is(refusal, errBodyTooLarge) || errors.Is(refusal, errHeadersTooLarge) {
 		answerEarly(c)
 	}
 	return err
+}
+
+// wantsPage tells a person's browser from a program.
+func wantsPage(c *fiber.Ctx) bool {
+	path := c.Path()
+	return !strings.HasPrefix(path, "/api/") && !strings.HasPrefix(path, "/ws/") && path != "/metrics"
 }
 
 var (

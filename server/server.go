@@ -9,6 +9,7 @@ import (
 	"github.com/gofiber/fiber/v2/middleware/recover"
 
 	"upnext/server/api"
+	"upnext/server/pages"
 )
 
 // Limits on any request.
@@ -21,6 +22,7 @@ const (
 type Config struct {
 	// API is nil on a node that only works queues, which then serves just its health.
 	API    *api.API
+	Pages  pages.Deps
 	Health *Health
 	// TrustedProxies may name the client in X-Forwarded-For.
 	TrustedProxies []netip.Prefix
@@ -57,5 +59,6 @@ func New(config Config) *fiber.App {
 	}
 	config.API.Mount(app)
 	app.Get("/ws/orders/:id", func(c *fiber.Ctx) error { return config.API.Hub.ServeOrder(c, c.Params("id")) })
+	pages.Mount(app, config.Pages)
 	return app
 }

@@ -19,6 +19,7 @@ import (
 	"upnext/internal/record"
 	"upnext/internal/shop"
 	"upnext/internal/store"
+	"upnext/internal/webhook/outbox"
 	"upnext/realtime"
 	"upnext/server"
 	"upnext/worker"
@@ -46,6 +47,7 @@ type App struct {
 	Hub         *realtime.Hub
 	Shop        *shop.Shop
 	Access      *access.Service
+	Outbox      *outbox.Outbox
 	Sweeper     *worker.Sweeper
 	DeadLetters *worker.DeadLetters
 	HTTP        *fiber.App

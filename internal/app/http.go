@@ -10,10 +10,11 @@ import (
 	"upnext/internal/access"
 	"upnext/server"
 	"upnext/server/api"
+	"upnext/server/pages"
 )
 
 func (a *App) openHTTP(context.Context) error {
-	proxies, err := a.Settings.trustedProxies()
+	proxies, err := networks("UPNEXT_TRUSTED_PROXIES", a.Settings.TrustedProxies)
 	if err != nil {
 		return err
 	}
@@ -26,6 +27,7 @@ func (a *App) openHTTP(context.Context) error {
 		DB: a.DB, Clock: a.Clock, Shop: a.Shop, Access: a.Access, Hub: a.Hub,
 		Address: access.NewAddressLimit(a.Clock), PublicURL: strings.TrimRight(a.Settings.PublicURL, "/"),
 	}
+	config.Pages = pages.Deps{Shop: a.Shop, Access: a.Access, Hub: a.Hub, DB: a.DB, Clock: a.Clock, Addresses: config.API.Address}
 	if a.Settings.PaymentSecret != "" {
 		if config.API.Payments, err = webhooks.NewWebhook(a.Settings.PaymentSecret); err != nil {
 			return errors.New("UPNEXT_PAYMENT_SECRET: must be whsec_ and then base 64, as from: echo whsec_$(openssl rand -base64 32)")

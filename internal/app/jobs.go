@@ -4,6 +4,8 @@ import (
 	"context"
 	"time"
 
+	"upnext/internal/webhook"
+	"upnext/internal/webhook/outbox"
 	"upnext/worker"
 )
 
@@ -12,6 +14,12 @@ const deadlinePause = 250 * time.Millisecond
 
 // openJobs lists what the workers do besides reading the broker.
 func (a *App) openJobs(context.Context) error {
+	allowed, err := networks("UPNEXT_WEBHOOK_ALLOW", a.Settings.WebhookAllow)
+	if err != nil {
+		return err
+	}
+	a.Outbox = outbox.New(a.DB, a.Clock, webhook.NewSender(a.Clock, webhook.Guard{Allowed: allowed}, nil))
+	a.onOneNode("webhooks", func(ctx context.Context) { worker.SendWebhooks(ctx, a.Outbox, a.Clock) })
 	a.jobs = append(a.jobs,
 		every(worker.SweepPause, "sweeping the lines", a.Sweeper.Sweep),
 		every(deadlinePause, "meeting deadlines", a.Shop.MeetDeadlines),

@@ -51,6 +51,7 @@ type Settings struct {
 	AdminKey       string        `env:"UPNEXT_ADMIN_KEY" placeholder:"KEY" help:"The root API key. If unset, one is made and kept in the data folder."`
 	CustomerSecret string        `env:"UPNEXT_CUSTOMER_SECRET" placeholder:"SECRET" help:"Signs the customer tokens (JWT, HS256) of a chain's own app."`
 	PaymentSecret  string        `env:"UPNEXT_PAYMENT_SECRET" placeholder:"whsec_BASE64" help:"Signs a payment service's callbacks."`
+	WebhookAllow   []string      `env:"UPNEXT_WEBHOOK_ALLOW" placeholder:"CIDR" help:"Private or loopback networks that webhooks may reach."`
 	DefaultLimit   int           `env:"UPNEXT_DEFAULT_LIMIT" default:"100" help:"Limit of a store that is made without one."`
 	Currency       string        `env:"UPNEXT_CURRENCY" placeholder:"CODE" help:"Currency of wallets and of new stores. At first it is CNY."`
 	TimeZone       string        `env:"UPNEXT_TIME_ZONE" default:"UTC" help:"Time zone of new stores."`
@@ -101,16 +102,17 @@ func (s Settings) check() error {
 	)
 }
 
-func (s Settings) trustedProxies() ([]netip.Prefix, error) {
+// networks reads a list of addresses and ranges.
+func networks(variable string, texts []string) ([]netip.Prefix, error) {
 	var prefixes []netip.Prefix
-	for _, text := range s.TrustedProxies {
+	for _, text := range texts {
 		text = strings.TrimSpace(text)
 		if address, err := netip.ParseAddr(text); err == nil {
 			text = fmt.Sprintf("%s/%d", address, address.BitLen())
 		}
 		prefix, err := netip.ParsePrefix(text)
 		if err != nil {
-			return nil, fmt.Errorf("UPNEXT_TRUSTED_PROXIES: %q is not an address or a range such as 10.0.0.0/8", text)
+			return nil, fmt.Errorf("%s: %q is not an address or a range such as 10.0.0.0/8", variable, text)
 		}
 		prefixes = append(prefixes, prefix)
 	}

@@ -6,10 +6,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -110,9 +110,17 @@ func (s *Stack) command(args ...string) *exec.Cmd {
 
 // InCheckout returns the path of one of the project's files.
 func InCheckout(path ...string) string {
-	_, here, _, _ := runtime.Caller(0)
-	return filepath.Join(append([]string{filepath.Dir(here), "..", ".."}, path...)...)
+	return filepath.Join(append([]string{checkout()}, path...)...)
 }
+
+// checkout asks Go, because a source file's own path is lost under -trimpath.
+var checkout = sync.OnceValue(func() string {
+	goMod, err := exec.Command("go", "env", "GOMOD").Output()
+	if err != nil {
+		panic(err)
+	}
+	return filepath.Dir(strings.TrimSpace(string(goMod)))
+})
 
 // reservePorts claims a block, against other tests, by listening on its last port, which a stack leaves unused.
 func reservePorts(t testing.TB) (base int) {
