@@ -1,0 +1,68 @@
+// Package admin holds the pages of managers and admins.
+package admin
+
+import (
+	"context"
+	"strings"
+
+	"upnext/internal/account"
+	"upnext/views"
+	"upnext/views/i18n"
+)
+
+// The addresses of the installation's pages.
+const (
+	HomePath     = "/admin"
+	StoresPath   = "/admin/stores"
+	PeoplePath   = "/admin/people"
+	WalletsPath  = "/admin/wallets"
+	KeysPath     = "/admin/keys"
+	WebhooksPath = "/admin/webhooks"
+	LettersPath  = "/admin/dead-letters"
+	ChangesPath  = "/admin/changes"
+)
+
+// StorePath is the address of a store's first page, or of a page below it.
+func StorePath(store string, below ...string) string {
+	return strings.Join(append([]string{StoresPath, store}, below...), "/")
+}
+
+type tab struct{ href, label string }
+
+func installationTabs(ctx context.Context) []tab {
+	tabs := []tab{{HomePath, i18n.T(ctx, "admin.stores")}, {PeoplePath, i18n.T(ctx, "admin.people")}}
+	if !views.VisitOf(ctx).Staff.Has(account.Administer) {
+		return tabs
+	}
+	return append(tabs,
+		tab{WalletsPath, i18n.T(ctx, "admin.wallets")},
+		tab{KeysPath, i18n.T(ctx, "admin.keys")},
+		tab{WebhooksPath, i18n.T(ctx, "admin.webhooks")},
+		tab{LettersPath, i18n.T(ctx, "admin.letters")},
+		tab{ChangesPath, i18n.T(ctx, "admin.changes")},
+	)
+}
+
+func storeTabs(ctx context.Context, store string) []tab {
+	return []tab{
+		{StorePath(store), i18n.T(ctx, "admin.overview")},
+		{StorePath(store, "orders"), i18n.T(ctx, "admin.orders")},
+		{StorePath(store, "menu"), i18n.T(ctx, "admin.menu")},
+		{StorePath(store, "coupons"), i18n.T(ctx, "admin.coupons")},
+		{StorePath(store, "sales"), i18n.T(ctx, "admin.sales")},
+		{StorePath(store, "hours"), i18n.T(ctx, "field.hours")},
+		{StorePath(store, "settings"), i18n.T(ctx, "admin.settings")},
+		{StorePath(store, "changes"), i18n.T(ctx, "admin.changes")},
+	}
+}
+
+// currentTab is the last tab that leads to the page being shown, since the first leads to them all.
+func currentTab(ctx context.Context, tabs []tab) (current tab) {
+	path, _, _ := strings.Cut(views.VisitOf(ctx).URL, "?")
+	for _, t := range tabs {
+		if strings.HasPrefix(path+"/", t.href+"/") {
+			current = t
+		}
+	}
+	return current
+}
