@@ -31,6 +31,7 @@ var icons = map[string]string{
 	"search":  "M3 10a7 7 0 1 0 14 0 7 7 0 1 0-14 0M15 15l6 6",
 	"share":   "M12 15V3M8 7l4-4 4 4M5 12v9h14v-9",
 	"sliders": "M4 6h16M4 12h16M4 18h16M9 4v4M16 10v4M8 16v4",
+	"star":    "m12 3 2.8 5.9 6.2.8-4.6 4.4 1.2 6.4L12 17.4l-5.6 3.1 1.2-6.4L3 9.7l6.2-.8z",
 	"store":   "M3 10l2-6h14l2 6zM5 10v10h14V10M10 20v-5h4v5",
 	"undo":    "M8 4 3 9l5 5M3 9h12a5.5 5.5 0 0 1 0 11h-4",
 	"user":    "M8 8a4 4 0 1 0 8 0 4 4 0 1 0-8 0M4 21a8 6 0 0 1 16 0",
@@ -62,7 +63,7 @@ func Icon(name string) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(icons[name]).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `icon.templ`, Line: 33, Col: 79}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/icon.templ`, Line: 34, Col: 79}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

@@ -7,6 +7,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"upnext/internal/problem"
+	"upnext/server/pages/customer"
 	"upnext/server/pages/signin"
 	"upnext/server/pages/web"
 	"upnext/static"
@@ -24,6 +25,7 @@ func Mount(app *fiber.App, deps Deps) {
 	site.Shared("/language/:language", switchLanguage)
 
 	signin.Register(site)
+	customer.Register(site)
 }
 
 // RenderError answers a request for a page with a refusal. The caller logs a fault, and passes problem.Internal for it.

@@ -36,7 +36,7 @@ func Register(site *web.Site) {
 func next(r *web.Request) string { return web.LocalPath(r.Query("next"), "") }
 
 // admit starts a session, within the address's limit, and sends the reader on.
-func admit(r *web.Request, fallback string, start func() (access.SignedIn, error)) error {
+func admit(r *web.Request, start func() (access.SignedIn, error)) error {
 	if err := r.LimitAddress(); err != nil {
 		return err
 	}
@@ -45,7 +45,14 @@ func admit(r *web.Request, fallback string, start func() (access.SignedIn, error
 		return err
 	}
 	r.SignIn(session)
-	return r.GoTo(cmp.Or(next(r), fallback), "")
+	return r.GoTo(cmp.Or(next(r), home(session.Principal)), "")
+}
+
+func home(who account.Principal) string {
+	if who.Role == account.Customer {
+		return "/account"
+	}
+	return "/"
 }
 
 // beside shows a wrong secret's refusal at its field.
@@ -57,19 +64,19 @@ func beside(field string, err error) error {
 }
 
 func (h handlers) signIn(r *web.Request) error {
-	return beside("password", admit(r, "/", func() (access.SignedIn, error) {
+	return beside("password", admit(r, func() (access.SignedIn, error) {
 		return h.Access.SignIn(r.Context(), r.FormValue("name"), r.FormValue("password"))
 	}))
 }
 
 func (h handlers) signInWithKey(r *web.Request) error {
-	return beside("key", admit(r, "/", func() (access.SignedIn, error) {
+	return beside("key", admit(r, func() (access.SignedIn, error) {
 		return h.Access.SignInRoot(r.Context(), r.FormValue("key"))
 	}))
 }
 
 func (h handlers) signUp(r *web.Request) error {
-	return admit(r, "/account", func() (access.SignedIn, error) {
+	return admit(r, func() (access.SignedIn, error) {
 		by := r.Customer
 		if !by.Guest {
 			by = account.Principal{}
@@ -112,7 +119,7 @@ func (h handlers) changePassword(r *web.Request) error {
 		return beside("current", err)
 	}
 	r.SignIn(session)
-	return r.GoTo("/", r.T("signin.password_changed"))
+	return r.GoTo(home(owner), r.T("signin.password_changed"))
 }
 
 func (h handlers) setUpPage(r *web.Request) error {
@@ -127,7 +134,7 @@ func (h handlers) setUpPage(r *web.Request) error {
 }
 
 func (h handlers) setUp(r *web.Request) error {
-	return beside("token", admit(r, "/admin", func() (access.SignedIn, error) {
+	return beside("token", admit(r, func() (access.SignedIn, error) {
 		return h.Access.SetUp(r.Context(), r.FormValue("token"), r.FormValue("name"), r.FormValue("password"))
 	}))
 }

@@ -1,0 +1,54 @@
+package customer
+
+import (
+	"upnext/internal/problem"
+	"upnext/server/pages/web"
+	view "upnext/views/customer"
+)
+
+func (h handlers) account(r *web.Request) error {
+	if r.Customer.Anonymous() {
+		return r.Render(view.NoAccount())
+	}
+	wallet, err := h.wallet(r)
+	if err != nil {
+		return err
+	}
+	orders, err := h.Shop.History(r.Context(), r.Customer, r.Customer.Customer, r.Query("before"), pageSize+1)
+	if err != nil {
+		return err
+	}
+	orders, more := firstPage(orders)
+	history, err := h.withStores(r, orders)
+	if err != nil {
+		return err
+	}
+	return r.Render(view.Account(wallet, history, more))
+}
+
+func (h handlers) statement(r *web.Request) error {
+	if r.Customer.Anonymous() {
+		return problem.New(problem.Unauthorized, "sign in first")
+	}
+	wallet, err := h.wallet(r)
+	if err != nil {
+		return err
+	}
+	entries, err := h.Shop.Statement(r.Context(), r.Customer, r.Customer.Customer, int64(r.QueryInt("before")), pageSize+1)
+	if err != nil {
+		return err
+	}
+	entries, more := firstPage(entries)
+	return r.Render(view.Statement(wallet, entries, more))
+}
+
+// wallet is the reader's, which is empty for a stranger.
+func (h handlers) wallet(r *web.Request) (view.Wallet, error) {
+	shown := view.Wallet{Currency: h.Shop.Currency(), Zone: h.Shop.Defaults().Zone()}
+	if r.Customer.Anonymous() {
+		return shown, nil
+	}
+	var err error
+	shown.Wallet, err = h.Shop.Wallet(r.Context(), r.Customer, r.Customer.Customer)
+	return shown, err
+}

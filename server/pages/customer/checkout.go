@@ -1,0 +1,104 @@
+package customer
+
+import (
+	"strings"
+
+	"upnext/internal/coupon"
+	"upnext/internal/order"
+	"upnext/internal/problem"
+	"upnext/internal/shop"
+	"upnext/server/pages/web"
+	"upnext/views"
+	view "upnext/views/customer"
+)
+
+func (h handlers) checkout(r *web.Request) error {
+	s, err := h.shopping(r)
+	if err != nil {
+		return err
+	}
+	page := view.Basket{Store: s.store, Cart: s.cart.resolve(s.products), Online: h.PaymentURL != nil}
+	if len(page.Cart.Lines) > 0 {
+		if err := h.price(r, &page); err != nil {
+			return err
+		}
+	}
+	if page.Wallet, err = h.wallet(r); err != nil {
+		return err
+	}
+	if page.Open, err = h.openOrders(r); err != nil {
+		return err
+	}
+	return r.Render(view.Checkout(page))
+}
+
+// price puts on the page either an offer or the reason that there is none. A coupon that no longer holds is
+// left off, and the page says why.
+func (h handlers) price(r *web.Request, page *view.Basket) error {
+	offer, err := h.quote(r, page.Store.ID, page.Cart)
+	if refusal := problem.As(err); refusal != nil && refusal.Field == "coupon" {
+		page.CouponRefusal = refusal
+		offer, err = h.quote(r, page.Store.ID, view.Cart{Lines: page.Cart.Lines})
+	}
+	if page.Refusal = problem.As(unplaced(err)); page.Refusal != nil {
+		return nil
+	}
+	page.Offer = offer
+	return err
+}
+
+// quote makes a stranger a guest, because a quote is signed for one customer.
+func (h handlers) quote(r *web.Request, store string, c view.Cart) (shop.Offer, error) {
+	for _, line := range c.Lines {
+		if line.Gone {
+			return shop.Offer{}, line.Refusal()
+		}
+	}
+	if err := r.EnsureCustomer(); err != nil {
+		return shop.Offer{}, err
+	}
+	return h.Shop.Quote(r.Context(), r.Customer, store, c.Wanted(), c.Coupon)
+}
+
+func (h handlers) setCoupon(r *web.Request) error {
+	s, err := h.shopping(r)
+	if err != nil {
+		return err
+	}
+	if s.cart.coupon = coupon.Normal(r.FormValue("coupon")); s.cart.coupon != "" {
+		if _, err := h.quote(r, s.store.ID, s.cart.resolve(s.products)); err != nil {
+			return err
+		}
+	}
+	if err := s.cart.save(r); err != nil {
+		return err
+	}
+	return r.Done("")
+}
+
+// placeOrder needs no idempotency key: the quote makes one order however often it is sent.
+func (h handlers) placeOrder(r *web.Request) error {
+	details := order.Details{
+		Payment: order.Payment(r.FormValue("payment")), Fulfilment: order.Fulfilment(r.FormValue("fulfilment")),
+		Note: typed(r, "note"),
+	}
+	if details.Fulfilment == order.Delivery {
+		details.Address = typed(r, "address")
+		if err := problem.CheckName("address", details.Address, order.MostAddressChars); err != nil {
+			return err
+		}
+	}
+	placed, err := h.Shop.Checkout(r.Context(), r.Customer, r.Params("store"), r.FormValue("quote"), details)
+	if err != nil {
+		return err
+	}
+	if err := (&cart{store: placed.Store}).save(r); err != nil {
+		return err
+	}
+	return r.GoTo(views.OrderPath(placed.ID), "")
+}
+
+// typed reads a text area, whose line breaks a browser counts as one character and may send as two.
+func typed(r *web.Request, field string) string {
+	return strings.TrimSpace(strings.ReplaceAll(r.FormValue(field), "\r\n", "\n"))
+}

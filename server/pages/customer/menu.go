@@ -1,0 +1,166 @@
+package customer
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"upnext/internal/menu"
+	"upnext/internal/problem"
+	"upnext/internal/store"
+	"upnext/realtime"
+	"upnext/server/pages/web"
+	"upnext/views"
+	view "upnext/views/customer"
+)
+
+// shopping is what each step from the menu to checkout starts from.
+type shopping struct {
+	store    store.Store
+	products []menu.Product
+	cart     cart
+}
+
+func (h handlers) shopping(r *web.Request) (s shopping, err error) {
+	if s.store, err = h.Shop.Store(r.Context(), r.Params("store")); err != nil {
+		return s, err
+	}
+	s.cart = readCart(r)
+	s.products, err = h.Shop.Menu(r.Context(), s.store.ID)
+	return s, err
+}
+
+func (s shopping) product(sku string) (menu.Product, error) {
+	at := slices.IndexFunc(s.products, func(p menu.Product) bool { return p.SKU == sku })
+	if at < 0 {
+		return menu.Product{}, problem.New(problem.NotFound, "the menu has no such product")
+	}
+	return s.products[at], nil
+}
+
+func (h handlers) menu(r *web.Request) error {
+	s, err := h.shopping(r)
+	if err != nil {
+		return err
+	}
+	open, err := h.openOrders(r)
+	if err != nil {
+		return err
+	}
+	return r.Render(view.Menu(s.store, h.wait(r.Context(), s.store), s.products, s.cart.resolve(s.products), open))
+}
+
+// wait leaves the time out if the line cannot be read, since a menu is of use without it.
+func (h handlers) wait(ctx context.Context, at store.Store) view.Wait {
+	wait := view.Wait{Closed: problem.As(cmp.Or(at.CheckOpen(h.Clock.Now()), at.CheckRoom()))}
+	_ = h.Hub.View(ctx, at.ID, func(v realtime.View) {
+		wait.Waiting = v.Line.WaitingLoad().Orders
+		wait.Time = v.Forecast.Waiting(v.Line.WaitingLoad(), 1).Median
+	})
+	return wait
+}
+
+func (h handlers) waitFeed(r *web.Request) (web.Feed, error) {
+	id := r.Params("store")
+	return web.Feed{
+		Key: "wait/" + id, Stores: []string{id}, Every: 30 * time.Second, Public: true,
+		Render: func(ctx context.Context) (templ.Component, error) {
+			at, err := h.Shop.Store(ctx, id)
+			if err != nil {
+				return nil, err
+			}
+			return view.WaitNow(at, h.wait(ctx, at)), nil
+		},
+	}, nil
+}
+
+// item is a page of its own, and for a script the contents of the menu's sheet.
+func (h handlers) item(r *web.Request) error {
+	at, err := h.Shop.Store(r.Context(), r.Params("store"))
+	if err != nil {
+		return err
+	}
+	product, err := h.Shop.Product(r.Context(), at.ID, r.Params("sku"))
+	if err != nil {
+		return err
+	}
+	if r.Scripted() {
+		return r.Render(view.ItemForm(at, product, true))
+	}
+	return r.Render(view.Item(at, product))
+}
+
+func (h handlers) addToCart(r *web.Request) error {
+	s, err := h.shopping(r)
+	if err != nil {
+		return err
+	}
+	product, err := s.product(r.Params("sku"))
+	if err != nil {
+		return err
+	}
+	var choices []string
+	for i := range product.Options {
+		choices = append(choices, r.Form()[view.GroupField(i)]...)
+	}
+	key := lineKey(product.SKU, choices)
+	added, err := r.FormInt("quantity")
+	if err = cmp.Or(err, problem.CheckRange("quantity", added, 1, view.MostQuantity)); err != nil {
+		return err
+	}
+	if err := s.change(r, key, s.cart.quantity(key)+added); err != nil {
+		return err
+	}
+	if r.FormValue("stay") != "" {
+		return r.Done(r.T("menu.added", "Name", product.Name))
+	}
+	return r.GoTo(views.MenuPath(s.store.ID), r.T("menu.added", "Name", product.Name))
+}
+
+func (h handlers) setQuantity(r *web.Request) error {
+	s, err := h.shopping(r)
+	if err != nil {
+		return err
+	}
+	quantity, err := r.FormInt("quantity")
+	if err == nil {
+		err = s.change(r, r.FormValue("line"), quantity)
+	}
+	if err != nil {
+		return err
+	}
+	return r.Done("")
+}
+
+// change sets a line's quantity. Only more of a product is checked against the menu, so that a cart which has gone
+// wrong can always be mended.
+func (s shopping) change(r *web.Request, key string, quantity int) error {
+	if err := problem.CheckRange("quantity", quantity, 0, view.MostQuantity); err != nil {
+		return err
+	}
+	grows := quantity > s.cart.quantity(key)
+	s.cart.set(key, quantity)
+	if grows {
+		lines := s.cart.resolve(s.products).Lines
+		grown := lines[s.cart.find(key)]
+		if grown.Gone {
+			return grown.Refusal()
+		}
+		alike := slices.DeleteFunc(lines, func(line view.CartLine) bool { return line.SKU != grown.SKU || line.Gone })
+		if _, err := (view.Cart{Lines: alike}).Wanted().Price(s.product, false); err != nil {
+			return unplaced(err)
+		}
+	}
+	return s.cart.save(r)
+}
+
+// unplaced drops a refusal's path into the API's cart, which means nothing on a page.
+func unplaced(err error) error {
+	if refusal := problem.As(err); refusal != nil {
+		return refusal.In("")
+	}
+	return err
+}

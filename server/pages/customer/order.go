@@ -1,0 +1,62 @@
+package customer
+
+import (
+	"strconv"
+
+	"upnext/internal/order"
+	"upnext/server/pages/web"
+	"upnext/views"
+	view "upnext/views/customer"
+)
+
+// order opens for anyone who has the link. Only the owner is shown more than the status.
+func (h handlers) order(r *web.Request) error {
+	o, err := h.DB.Order(r.Context(), r.Params("id"))
+	if err != nil {
+		return err
+	}
+	at, err := h.Shop.Store(r.Context(), o.Store)
+	if err != nil {
+		return err
+	}
+	page := view.Tracking{Store: at, Live: h.Hub.Statuses(r.Context(), []order.Order{o})[0], Timeline: view.TimelineOf(o)}
+	if r.Customer.Is(o.Customer) {
+		page.Own = &o
+		if o.Status == order.Unpaid {
+			if page.Wallet, err = h.wallet(r); err != nil {
+				return err
+			}
+			page.PaymentURL = h.paymentURL(r, o)
+		}
+	}
+	return r.Render(view.Order(page))
+}
+
+// paymentURL is where the customer pays for this order online, or "" if the chain has no such service.
+func (h handlers) paymentURL(r *web.Request, o order.Order) string {
+	if h.PaymentURL == nil {
+		return ""
+	}
+	target := *h.PaymentURL
+	query := target.Query()
+	query.Set("order", o.ID)
+	query.Set("amount", strconv.FormatInt(o.Total, 10))
+	query.Set("currency", o.Currency)
+	query.Set("return_url", r.AbsoluteURL(views.OrderPath(o.ID)))
+	target.RawQuery = query.Encode()
+	return target.String()
+}
+
+func (h handlers) cancel(r *web.Request) error {
+	if _, err := h.Shop.Cancel(r.Once(), r.Customer, r.Params("id")); err != nil {
+		return err
+	}
+	return r.Done("")
+}
+
+func (h handlers) payFromWallet(r *web.Request) error {
+	if _, err := h.Shop.Pay(r.Once(), r.Customer, r.Params("id"), order.Wallet); err != nil {
+		return err
+	}
+	return r.Done(r.T("order.paid_from_wallet"))
+}

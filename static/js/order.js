@@ -1,0 +1,125 @@
+// The customer's order page. views/customer/order.go draws the same things for the first paint.
+import { alertReady } from "./alerts.js";
+import { clockTime, countdown, now } from "./clock.js";
+import { Estimate } from "./estimate.js";
+import { follow } from "./live.js";
+import { refresh } from "./morph.js";
+import { announce, setText, t, toast } from "./text.js";
+
+const STEPS = ["waiting", "making", "ready", "collected"];
+// Seconds are shown only once the wait is short enough for them to mean something.
+const SECONDS_BELOW_MS = 10 * 60000;
+
+const part = (id) => document.getElementById(id);
+const inLine = () => live.status === "waiting" || live.status === "making";
+const headline = () => document.querySelector(".headline:not([hidden])");
+const { zone, store } = part("ticket").dataset;
+
+let live, timeline, estimate;
+let progress = 0;
+
+/** Takes what the server drew, on loading and after each refresh. */
+function readPage() {
+  const drawn = JSON.parse(part("ticket").dataset.timeline);
+  if (drawn.promised !== timeline?.promised) estimate = new Estimate(drawn.promised, drawn.grace);
+  timeline = drawn;
+  progress = Math.max(progress, part("progress")?.value ?? 0);
+  hear(JSON.parse(part("ticket").dataset.live));
+}
+
+function hear(status) {
+  const was = live;
+  // A node that lags must not take the page back in time.
+  if (!was || status.version > was.version || (status.version === was.version && status.at >= was.at)) live = status;
+  estimate.hear(live);
+  draw();
+  if (!was || was.status === live.status) return;
+  announce(headline().innerText);
+  if (live.status === "ready") alertReady(document.title, headline().innerText);
+  // Payment brings facts that no status carries, such as the time that was promised.
+  if (was.status === "unpaid") refresh();
+}
+
+function draw() {
+  const { status, position, number } = live;
+  document.body.className = `is-${status}`;
+  document.title = `${title()} · ${store}`;
+  for (const each of document.querySelectorAll("[data-when]")) each.hidden = !each.dataset.when.split(" ").includes(status);
+  for (const each of document.querySelectorAll("[data-step]")) {
+    const distance = STEPS.indexOf(each.dataset.step) - STEPS.indexOf(status);
+    each.toggleAttribute("data-done", distance < 0);
+    each.setAttribute("aria-current", distance === 0 && "step");
+  }
+  part("pickup").hidden = !number;
+  part("lagging").hidden = !live.delayed;
+  setText(part("number"), number ?? "");
+  setText(part("position"), position ?? "");
+  setText(part("ahead"), position > 1 ? t("order.ahead", { Count: position - 1 }) : t("order.next"));
+  progress = Math.max(progress, progressNow());
+  part("progress")?.setAttribute("value", progress);
+  tick();
+}
+
+function title() {
+  const values = { Status: t(`status.${live.status}`), Position: live.position, Number: live.number };
+  if (live.status === "waiting") return t("order.title_waiting", values);
+  return live.number ? t("order.title", values) : values.Status;
+}
+
+function progressNow() {
+  if (live.status !== "waiting") return { making: 75, ready: 100, collected: 100 }[live.status] ?? 0;
+  const joined = Math.max(timeline.joinedAt, live.position);
+  return 10 + Math.floor((55 * (joined - live.position)) / joined);
+}
+
+function inMinutes(milliseconds) {
+  const minutes = Math.round(milliseconds / 60000);
+  if (minutes < 60) return t("time.minutes", { Count: minutes });
+  return t("time.hours", { Hours: Math.floor(minutes / 60), Minutes: minutes % 60 });
+}
+
+function timeLeft(milliseconds) {
+  const seconds = Math.ceil(milliseconds / 1000);
+  if (seconds === 0) return t("order.any_moment");
+  let time = inMinutes(milliseconds);
+  if (seconds < 60) time = t("time.seconds", { Count: seconds });
+  else if (milliseconds < SECONDS_BELOW_MS) time = t("order.minutes_seconds", { Minutes: Math.floor(seconds / 60), Seconds: seconds % 60 });
+  return t("order.left", { Time: time });
+}
+
+let delayAnnounced = false;
+
+function tick() {
+  if (live.status === "unpaid") setText(part("pay-left"), `(${countdown(timeline.payBy - now())})`);
+  if (!part("delay")) return;
+  if (!inLine()) return void (part("delay").hidden = true);
+  const { at, low, high, left, delay } = estimate.read(now());
+  setText(part("ready-at"), clockTime(at, zone));
+  setText(part("left"), timeLeft(left));
+  setText(part("range"), t("order.range", { From: clockTime(low, zone), Until: clockTime(high + 59999, zone) }));
+  part("delay").hidden = !delay;
+  if (delay) setText(part("delay").lastElementChild, t("order.delay", { Time: inMinutes(delay) }));
+  if (delay && !delayAnnounced) announce(part("delay").innerText);
+  delayAnnounced = delay > 0;
+}
+
+async function share() {
+  const url = location.origin + location.pathname;
+  try {
+    if (navigator.share) return await navigator.share({ url });
+    await navigator.clipboard.writeText(url);
+    toast(t("order.link_copied"));
+  } catch (error) {
+    // Plain HTTP has neither sharing nor a clipboard.
+    if (error.name !== "AbortError") prompt(part("share").innerText, url);
+  }
+}
+
+readPage();
+document.querySelector("main").addEventListener("upnext:morphed", readPage);
+document.addEventListener("click", ({ target }) => target.closest("#share") && share());
+setInterval(tick, 250);
+follow(`/ws/orders/${timeline.id}`, (text) => {
+  const frame = JSON.parse(text);
+  if (frame.type === "order") hear(frame);
+}, `/api/v1/orders/${timeline.id}/status`);

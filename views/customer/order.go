@@ -1,0 +1,157 @@
+package customer
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"upnext/internal/order"
+	"upnext/internal/store"
+	"upnext/realtime"
+	"upnext/views"
+	"upnext/views/i18n"
+)
+
+// Tracking is what the order page shows. The server draws it as it stands, and static/js/order.js keeps it up to
+// date by the same rules.
+type Tracking struct {
+	Store store.Store
+	Live  realtime.Status
+	Timeline
+	// Own is the whole order, for its owner only. Wallet and PaymentURL are their ways to pay for it.
+	Own        *order.Order
+	Wallet     Wallet
+	PaymentURL string
+}
+
+// Timeline is what anyone with the link may know of an order, beyond its status. Times are Unix milliseconds.
+type Timeline struct {
+	ID       string `json:"id"`
+	JoinedAt int    `json:"joinedAt"`
+	// Promised is the ready time that was told on joining. An estimate that is more than Grace later is a delay.
+	Promised int64 `json:"promised"`
+	Grace    int64 `json:"grace"`
+	PayBy    int64 `json:"payBy"`
+
+	delivery, recalled, nothingToMake bool
+}
+
+// TimelineOf returns an order's timeline.
+func TimelineOf(o order.Order) Timeline {
+	timeline := Timeline{
+		ID: o.ID, JoinedAt: o.JoinedAt, Grace: max(time.Minute, o.Told.Median*15/100).Milliseconds(),
+		delivery: o.Fulfilment == order.Delivery, recalled: o.Recalled, nothingToMake: o.KitchenItems() == 0,
+	}
+	if o.Told.Median > 0 {
+		timeline.Promised = o.PaidAt.Add(o.Told.Median).UnixMilli()
+	}
+	if o.Status == order.Unpaid {
+		timeline.PayBy = o.PayBy.UnixMilli()
+	}
+	return timeline
+}
+
+// steps are the stages after payment.
+var steps = []order.Status{order.Waiting, order.Making, order.Ready, order.Collected}
+
+func (t Tracking) page(ctx context.Context) views.Page {
+	return views.Page{
+		Title: t.title(ctx), StoreID: t.Store.ID, StoreName: t.Store.Name,
+		Assets: []string{"css/order.css", "js/order.js"}, Class: "is-" + string(t.Live.Status),
+		Live: t.Live.Status.Open() || t.Live.Status == order.Unpaid,
+		Messages: append([]string{
+			"order.title_waiting", "order.title", "order.ahead", "order.next", "order.any_moment", "order.left",
+			"order.minutes_seconds", "order.delay", "order.range", "order.link_copied", "order.alerts_on",
+			"time.seconds", "time.minutes", "time.hours",
+		}, statusMessages()...),
+	}
+}
+
+func statusMessages() (ids []string) {
+	for _, status := range order.Statuses {
+		ids = append(ids, "status."+string(status))
+	}
+	return ids
+}
+
+func (t Tracking) title(ctx context.Context) string {
+	status := i18n.T(ctx, "status."+string(t.Live.Status))
+	switch {
+	case t.Live.Status == order.Waiting:
+		return i18n.T(ctx, "order.title_waiting", "Position", t.Live.Position, "Number", t.Live.Number)
+	case t.Live.Number > 0:
+		return i18n.T(ctx, "order.title", "Status", status, "Number", t.Live.Number)
+	}
+	return status
+}
+
+// when shows an element only in these statuses.
+func (t Tracking) when(statuses ...order.Status) templ.Attributes {
+	names := make([]string, len(statuses))
+	for i, status := range statuses {
+		names[i] = string(status)
+	}
+	return templ.Attributes{"data-when": strings.Join(names, " "), "hidden": !slices.Contains(statuses, t.Live.Status)}
+}
+
+// words returns the headline and the advice for a status.
+func (t Tracking) words(ctx context.Context, status order.Status) (headline, advice string) {
+	name := string(status)
+	switch {
+	case t.nothingToMake && status == order.Collected:
+		name = "membership"
+	case t.delivery && (status == order.Ready || status == order.Collected):
+		name += "_delivery"
+	}
+	return i18n.T(ctx, "order.headline."+name), i18n.T(ctx, "order.advice."+name)
+}
+
+// progress is a percentage that rests only on what never goes back: the status and the position.
+func (t Tracking) progress() int {
+	switch {
+	case t.recalled || t.Live.Status == order.Ready || t.Live.Status == order.Collected:
+		return 100
+	case t.Live.Status == order.Making:
+		return 75
+	case t.Live.Status == order.Waiting:
+		joined := max(t.JoinedAt, t.Live.Position, 1)
+		return 10 + 55*(joined-t.Live.Position)/joined
+	}
+	return 0
+}
+
+func (t Tracking) stepState(step order.Status) templ.Attributes {
+	state := templ.Attributes{"data-step": string(step), "data-done": slices.Index(steps, step) < slices.Index(steps, t.Live.Status)}
+	if step == t.Live.Status {
+		state["aria-current"] = "step"
+	}
+	return state
+}
+
+func (t Tracking) ahead(ctx context.Context) string {
+	if t.Live.Position <= 1 {
+		return i18n.T(ctx, "order.next")
+	}
+	return i18n.T(ctx, "order.ahead", "Count", t.Live.Position-1)
+}
+
+// clock is the store's wall clock, some time from now.
+func (t Tracking) clock(after time.Duration) string {
+	return views.Clock(t.Live.At.Add(after), t.Store.Zone())
+}
+
+func (t Tracking) timeRange(ctx context.Context) string {
+	return i18n.T(ctx, "order.range", "From", t.clock(t.Live.ETA.Low), "Until", t.clock(t.Live.ETA.High+time.Minute-time.Millisecond))
+}
+
+// delay is how much later than promised the order will be, or 0 if that is within the grace.
+func (t Tracking) delay() time.Duration {
+	late := t.Live.At.Add(t.Live.ETA.Median).UnixMilli() - t.Promised
+	if t.Promised == 0 || late <= t.Grace || !t.Live.Status.InLine() {
+		return 0
+	}
+	return time.Duration(late) * time.Millisecond
+}
