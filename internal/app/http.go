@@ -27,7 +27,13 @@ func (a *App) openHTTP(context.Context) error {
 		DB: a.DB, Clock: a.Clock, Shop: a.Shop, Access: a.Access, Hub: a.Hub,
 		Address: access.NewAddressLimit(a.Clock), PublicURL: strings.TrimRight(a.Settings.PublicURL, "/"),
 	}
-	config.Pages = pages.Deps{Shop: a.Shop, Access: a.Access, Hub: a.Hub, DB: a.DB, Clock: a.Clock, Addresses: config.API.Address}
+	config.Pages = pages.Deps{
+		Shop: a.Shop, Access: a.Access, Hub: a.Hub, DB: a.DB, Clock: a.Clock,
+		Addresses: config.API.Address, PublicURL: config.API.PublicURL,
+	}
+	if config.Pages.PaymentURL, err = a.Settings.paymentPage(); err != nil {
+		return err
+	}
 	if a.Settings.PaymentSecret != "" {
 		if config.API.Payments, err = webhooks.NewWebhook(a.Settings.PaymentSecret); err != nil {
 			return errors.New("UPNEXT_PAYMENT_SECRET: must be whsec_ and then base 64, as from: echo whsec_$(openssl rand -base64 32)")

@@ -51,6 +51,7 @@ type Settings struct {
 	AdminKey       string        `env:"UPNEXT_ADMIN_KEY" placeholder:"KEY" help:"The root API key. If unset, one is made and kept in the data folder."`
 	CustomerSecret string        `env:"UPNEXT_CUSTOMER_SECRET" placeholder:"SECRET" help:"Signs the customer tokens (JWT, HS256) of a chain's own app."`
 	PaymentSecret  string        `env:"UPNEXT_PAYMENT_SECRET" placeholder:"whsec_BASE64" help:"Signs a payment service's callbacks."`
+	PaymentURL     string        `env:"UPNEXT_PAYMENT_URL" placeholder:"URL" help:"A payment service's page, to which customers go to pay online."`
 	WebhookAllow   []string      `env:"UPNEXT_WEBHOOK_ALLOW" placeholder:"CIDR" help:"Private or loopback networks that webhooks may reach."`
 	DefaultLimit   int           `env:"UPNEXT_DEFAULT_LIMIT" default:"100" help:"Limit of a store that is made without one."`
 	Currency       string        `env:"UPNEXT_CURRENCY" placeholder:"CODE" help:"Currency of wallets and of new stores. At first it is CNY."`
@@ -100,6 +101,21 @@ func (s Settings) check() error {
 		problem.CheckSeconds("UPNEXT_REQUEST_TIMEOUT", s.RequestTimeout, time.Hour),
 		problem.CheckRange("UPNEXT_ROCKETMQ_QUEUES", s.RocketMQQueues, 1, 256),
 	)
+}
+
+// paymentPage is nil if customers cannot pay online.
+func (s Settings) paymentPage() (*url.URL, error) {
+	if s.PaymentURL == "" {
+		return nil, nil //nolint:nilnil // Having none is no fault.
+	}
+	page, err := url.Parse(s.PaymentURL)
+	switch {
+	case err != nil || page.Host == "" || page.Scheme != "http" && page.Scheme != "https":
+		return nil, errors.New("UPNEXT_PAYMENT_URL: must be a whole address, such as https://pay.example/start")
+	case s.PaymentSecret == "":
+		return nil, errors.New("UPNEXT_PAYMENT_URL: set UPNEXT_PAYMENT_SECRET too, or no payment could be confirmed")
+	}
+	return page, nil
 }
 
 // networks reads a list of addresses and ranges.

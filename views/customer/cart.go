@@ -8,7 +8,6 @@ import (
 
 	"upnext/internal/menu"
 	"upnext/internal/order"
-	"upnext/internal/problem"
 )
 
 // MostQuantity is the most of one drink that the pages take.
@@ -49,11 +48,6 @@ func (l *CartLine) Choose(product menu.Product, choices []string) {
 		}
 	}
 	l.Gone = len(l.Options) != len(choices)
-}
-
-// Refusal says why a line that is Gone cannot be ordered.
-func (l CartLine) Refusal() error {
-	return problem.New(problem.OutOfStock, "%s is no longer on the menu as you chose it", l.Name)
 }
 
 // Wanted is the cart as the shop takes it.

@@ -105,3 +105,8 @@ func (c *cart) resolve(products []menu.Product) view.Cart {
 	}
 	return resolved
 }
+
+// offMenu says why a line that is Gone cannot be ordered.
+func offMenu(line view.CartLine) error {
+	return problem.New(problem.OutOfStock, "%s is no longer on the menu as you chose it", line.Name)
+}

@@ -51,7 +51,7 @@ func (h handlers) price(r *web.Request, page *view.Basket) error {
 func (h handlers) quote(r *web.Request, store string, c view.Cart) (shop.Offer, error) {
 	for _, line := range c.Lines {
 		if line.Gone {
-			return shop.Offer{}, line.Refusal()
+			return shop.Offer{}, offMenu(line)
 		}
 	}
 	if err := r.EnsureCustomer(); err != nil {

@@ -147,7 +147,7 @@ func (s shopping) change(r *web.Request, key string, quantity int) error {
 		lines := s.cart.resolve(s.products).Lines
 		grown := lines[s.cart.find(key)]
 		if grown.Gone {
-			return grown.Refusal()
+			return offMenu(grown)
 		}
 		alike := slices.DeleteFunc(lines, func(line view.CartLine) bool { return line.SKU != grown.SKU || line.Gone })
 		if _, err := (view.Cart{Lines: alike}).Wanted().Price(s.product, false); err != nil {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"net/url"
 	"strconv"
@@ -86,8 +87,10 @@ func (r *Request) FormInt(name string) (int, error) {
 	return number, nil
 }
 
-// AbsoluteURL returns the whole address of a path, as this reader reaches the server. It suits a QR code.
-func (r *Request) AbsoluteURL(path string) string { return r.BaseURL() + path }
+// AbsoluteURL returns the whole address of a path, as a customer's phone reaches the server. It suits a QR code.
+func (r *Request) AbsoluteURL(path string) string {
+	return cmp.Or(r.site.PublicURL, r.BaseURL()) + path
+}
 
 // LimitAddress counts an anonymous write against the client's address.
 func (r *Request) LimitAddress() error { return r.site.Addresses.Allow(r.site.Address(r.Ctx)) }

@@ -28,6 +28,8 @@ type Deps struct {
 	Addresses *access.AddressLimit
 	// Address tells a request's client, behind any trusted proxy. If it is nil, Fiber's own answer is used.
 	Address func(*fiber.Ctx) string
+	// PublicURL begins whole addresses. If it is empty, they follow the request's host.
+	PublicURL string
 	// PaymentURL is a payment service's page. If it is set, customers can pay online: they are sent there with
 	// order, amount, currency and return_url added to its query.
 	PaymentURL *url.URL
