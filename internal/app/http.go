@@ -34,6 +34,7 @@ func (a *App) openHTTP(context.Context) error {
 	if config.Pages.PaymentURL, err = a.Settings.paymentPage(); err != nil {
 		return err
 	}
+	config.API.DeadLetters, config.Pages.DeadLetters, config.Pages.Outbox = a.DeadLetters, a.DeadLetters, a.Outbox
 	if a.Settings.PaymentSecret != "" {
 		if config.API.Payments, err = webhooks.NewWebhook(a.Settings.PaymentSecret); err != nil {
 			return errors.New("UPNEXT_PAYMENT_SECRET: must be whsec_ and then base 64, as from: echo whsec_$(openssl rand -base64 32)")

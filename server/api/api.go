@@ -16,6 +16,7 @@ import (
 	"upnext/internal/shop"
 	"upnext/realtime"
 	"upnext/server/api/wire"
+	"upnext/worker"
 )
 
 // Prefix begins the path of every route.
@@ -31,6 +32,8 @@ type API struct {
 	Access  *access.Service
 	Hub     *realtime.Hub
 	Address *access.AddressLimit
+	// DeadLetters can retry only the topics that this node knows.
+	DeadLetters *worker.DeadLetters
 	// Payments checks a payment service's signature. If it is nil, callbacks are refused.
 	Payments *webhooks.Webhook
 	// PublicURL begins the links in answers. If it is empty, they follow the request's own host.

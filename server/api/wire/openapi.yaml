@@ -20,6 +20,8 @@ tags:
   - name: Orders
   - name: Checkout
   - name: Riders
+  - name: Ready times
+  - name: Dead letters
 
 paths:
   /stores:
@@ -313,6 +315,71 @@ paths:
         content: { application/json: { schema: { $ref: "#/components/schemas/HandOver" } } }
       responses:
         "200": { $ref: "#/components/responses/OrderAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/trace.csv:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    get:
+      tags: [Ready times]
+      operationId: exportTrace
+      summary: Export a store's history as a trace
+      description: For `upnext eta replay` and `upnext eta score`. It holds nothing personal, and no order that is still in the line.
+      parameters:
+        - { name: from, in: query, description: Orders placed from this time. By default the first., schema: { $ref: "#/components/schemas/TimeText" } }
+        - { name: until, in: query, description: Orders placed before this time. By default now., schema: { $ref: "#/components/schemas/TimeText" } }
+      responses:
+        "200": { description: The trace, content: { text/csv: { schema: { type: string } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/eta-record:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    get:
+      tags: [Ready times]
+      operationId: getEtaRecord
+      summary: Compare what a store's orders were told with what happened
+      parameters:
+        - { name: from, in: query, description: Orders placed from this time. By default 7 days before `until`., schema: { $ref: "#/components/schemas/TimeText" } }
+        - { name: until, in: query, description: Orders placed before this time. By default now., schema: { $ref: "#/components/schemas/TimeText" } }
+      responses:
+        "200": { description: The record, content: { application/json: { schema: { $ref: "#/components/schemas/EtaRecord" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /dead-letters:
+    get:
+      tags: [Dead letters]
+      operationId: listDeadLetters
+      summary: List the dead letters that still need a person, newest first
+      description: Needs an unrestricted key. Closing letters brings older ones into view.
+      parameters:
+        - $ref: "#/components/parameters/limitParam"
+      responses:
+        "200": { description: The letters, content: { application/json: { schema: { $ref: "#/components/schemas/DeadLetterList" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /dead-letters/{id}/retry:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    post:
+      tags: [Dead letters]
+      operationId: retryDeadLetter
+      summary: Apply a letter's message again
+      description: If it fails again, or the letter is an overdue order's, the answer is 409 and the letter stays open.
+      responses:
+        "204": { description: The letter is closed }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /dead-letters/{id}/dismiss:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    post:
+      tags: [Dead letters]
+      operationId: dismissDeadLetter
+      summary: Close a letter and do nothing about its cause
+      description: An overdue order keeps its place in the line.
+      responses:
+        "204": { description: The letter is closed }
         default: { $ref: "#/components/responses/Refusal" }
 
   /stores/{store}/quotes:
@@ -844,6 +911,45 @@ components:
         currency: { type: string }
         member: { type: boolean }
         member_until: { type: string, format: date-time }
+    EtaRecord:
+      type: object
+      required: [orders, early, late, sample]
+      properties:
+        orders: { type: integer, description: The orders that were told a time and have been made. }
+        early: { type: integer, description: Those that were ready before their range. }
+        late: { type: integer, description: Those that were ready after it. }
+        in_range: { type: number, format: double, description: "The share that were ready inside it, from 0 to 1. Absent with no orders." }
+        mean_error_s: { type: integer, description: The mean distance from the time told to the actual one. Absent with no orders. }
+        sample: { type: array, description: "Every order or, past 500, evenly spaced ones.", items: { $ref: "#/components/schemas/EtaOutcome" } }
+    EtaOutcome:
+      type: object
+      description: What an order was told on joining, and its actual time from payment to ready.
+      required: [number, paid_at, eta_s, eta_low_s, eta_high_s, actual_s]
+      properties:
+        number: { type: integer }
+        paid_at: { type: string, format: date-time }
+        eta_s: { type: integer }
+        eta_low_s: { type: integer }
+        eta_high_s: { type: integer }
+        actual_s: { type: integer }
+    DeadLetter:
+      type: object
+      required: [id, kind, cause, created_at]
+      properties:
+        id: { type: string }
+        kind: { type: string, enum: [overdue, unusable], description: "An order that waited past `max_wait_s`, or a message that could not be applied." }
+        cause: { type: string }
+        created_at: { type: string, format: date-time }
+        store: { type: string }
+        order: { type: string }
+        topic: { type: string }
+        body: { type: string, description: The message in base 64. }
+    DeadLetterList:
+      type: object
+      required: [dead_letters, open]
+      properties:
+        dead_letters: { type: array, items: { $ref: "#/components/schemas/DeadLetter" } }
+        open: { type: integer, format: int64, description: How many are open in all. }
     TopUp:
       type: object
       required: [amount]

@@ -19,6 +19,24 @@ import (
 	"github.com/oapi-codegen/runtime"
 )
 
+// Defines values for DeadLetterKind.
+const (
+	DeadLetterKindOverdue  DeadLetterKind = "overdue"
+	DeadLetterKindUnusable DeadLetterKind = "unusable"
+)
+
+// Valid indicates whether the value is a known member of the DeadLetterKind enum.
+func (e DeadLetterKind) Valid() bool {
+	switch e {
+	case DeadLetterKindOverdue:
+		return true
+	case DeadLetterKindUnusable:
+		return true
+	default:
+		return false
+	}
+}
+
 // Defines values for LedgerEntryKind.
 const (
 	LedgerEntryKindCharge LedgerEntryKind = "charge"
@@ -140,8 +158,65 @@ type CouponTerms struct {
 	StartsAt *TimeText `json:"starts_at,omitempty"`
 }
 
+// DeadLetter defines model for DeadLetter.
+type DeadLetter struct {
+	// Body The message in base 64.
+	Body      *string   `json:"body,omitempty"`
+	Cause     string    `json:"cause"`
+	CreatedAt time.Time `json:"created_at"`
+	ID        string    `json:"id"`
+
+	// Kind An order that waited past `max_wait_s`, or a message that could not be applied.
+	Kind  DeadLetterKind `json:"kind"`
+	Order *string        `json:"order,omitempty"`
+	Store *string        `json:"store,omitempty"`
+	Topic *string        `json:"topic,omitempty"`
+}
+
+// DeadLetterKind An order that waited past `max_wait_s`, or a message that could not be applied.
+type DeadLetterKind string
+
+// DeadLetterList defines model for DeadLetterList.
+type DeadLetterList struct {
+	DeadLetters []DeadLetter `json:"dead_letters"`
+
+	// Open How many are open in all.
+	Open int64 `json:"open"`
+}
+
 // Discount defines model for Discount.
 type Discount = order.Discount
+
+// EtaOutcome What an order was told on joining, and its actual time from payment to ready.
+type EtaOutcome struct {
+	ActualS  int       `json:"actual_s"`
+	EtaHighS int       `json:"eta_high_s"`
+	EtaLowS  int       `json:"eta_low_s"`
+	EtaS     int       `json:"eta_s"`
+	Number   int       `json:"number"`
+	PaidAt   time.Time `json:"paid_at"`
+}
+
+// EtaRecord defines model for EtaRecord.
+type EtaRecord struct {
+	// Early Those that were ready before their range.
+	Early int `json:"early"`
+
+	// InRange The share that were ready inside it, from 0 to 1. Absent with no orders.
+	InRange *float64 `json:"in_range,omitempty"`
+
+	// Late Those that were ready after it.
+	Late int `json:"late"`
+
+	// MeanErrorS The mean distance from the time told to the actual one. Absent with no orders.
+	MeanErrorS *int `json:"mean_error_s,omitempty"`
+
+	// Orders The orders that were told a time and have been made.
+	Orders int `json:"orders"`
+
+	// Sample Every order or, past 500, evenly spaced ones.
+	Sample []EtaOutcome `json:"sample"`
+}
 
 // Fulfilment defines model for Fulfilment.
 type Fulfilment = order.Fulfilment
@@ -593,12 +668,26 @@ type TopUpWalletParams struct {
 	IdempotencyKey *IdempotencyKey `json:"Idempotency-Key,omitempty"`
 }
 
+// ListDeadLettersParams defines parameters for ListDeadLetters.
+type ListDeadLettersParams struct {
+	Limit *LimitParam `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
 // ListStoresParams defines parameters for ListStores.
 type ListStoresParams struct {
 	Limit *LimitParam `form:"limit,omitempty" json:"limit,omitempty"`
 
 	// Cursor The last page's `next_cursor`.
 	Cursor *CursorParam `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// GetEtaRecordParams defines parameters for GetEtaRecord.
+type GetEtaRecordParams struct {
+	// From Orders placed from this time. By default 7 days before `until`.
+	From *TimeText `form:"from,omitempty" json:"from,omitempty"`
+
+	// Until Orders placed before this time. By default now.
+	Until *TimeText `form:"until,omitempty" json:"until,omitempty"`
 }
 
 // ListOrdersParams defines parameters for ListOrders.
@@ -613,6 +702,15 @@ type ListOrdersParams struct {
 // ListRefundsParams defines parameters for ListRefunds.
 type ListRefundsParams struct {
 	Limit *LimitParam `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// ExportTraceParams defines parameters for ExportTrace.
+type ExportTraceParams struct {
+	// From Orders placed from this time. By default the first.
+	From *TimeText `form:"from,omitempty" json:"from,omitempty"`
+
+	// Until Orders placed before this time. By default now.
+	Until *TimeText `form:"until,omitempty" json:"until,omitempty"`
 }
 
 // TopUpWalletJSONRequestBody defines body for TopUpWallet for application/json ContentType.
@@ -665,6 +763,15 @@ type ServerInterface interface {
 	// TopUpWallet Add money to a wallet
 	// (POST /customers/{customer}/wallet/top-ups)
 	TopUpWallet(c *fiber.Ctx, customer CustomerParam, params TopUpWalletParams) error
+	// ListDeadLetters List the dead letters that still need a person, newest first
+	// (GET /dead-letters)
+	ListDeadLetters(c *fiber.Ctx, params ListDeadLettersParams) error
+	// DismissDeadLetter Close a letter and do nothing about its cause
+	// (POST /dead-letters/{id}/dismiss)
+	DismissDeadLetter(c *fiber.Ctx, id IDParam) error
+	// RetryDeadLetter Apply a letter's message again
+	// (POST /dead-letters/{id}/retry)
+	RetryDeadLetter(c *fiber.Ctx, id IDParam) error
 	// GetOrder Read an order, as its store or its owner
 	// (GET /orders/{id})
 	GetOrder(c *fiber.Ctx, id IDParam) error
@@ -722,6 +829,9 @@ type ServerInterface interface {
 	// PutCoupon Make or replace a coupon
 	// (PUT /stores/{store}/coupons/{code})
 	PutCoupon(c *fiber.Ctx, store StoreParam, code ChosenID) error
+	// GetEtaRecord Compare what a store's orders were told with what happened
+	// (GET /stores/{store}/eta-record)
+	GetEtaRecord(c *fiber.Ctx, store StoreParam, params GetEtaRecordParams) error
 	// ListOrders List a store's orders, oldest first
 	// (GET /stores/{store}/orders)
 	ListOrders(c *fiber.Ctx, store StoreParam, params ListOrdersParams) error
@@ -758,6 +868,9 @@ type ServerInterface interface {
 	// ResumeStore End a pause
 	// (POST /stores/{store}/resume)
 	ResumeStore(c *fiber.Ctx, store StoreParam) error
+	// ExportTrace Export a store's history as a trace
+	// (GET /stores/{store}/trace.csv)
+	ExportTrace(c *fiber.Ctx, store StoreParam, params ExportTraceParams) error
 }
 
 // ServerInterfaceWrapper converts contexts to parameters.
@@ -940,6 +1053,101 @@ func (siw *ServerInterfaceWrapper) TopUpWallet(c *fiber.Ctx) error {
 
 	handler := func(c *fiber.Ctx) error {
 		return siw.Handler.TopUpWallet(c, customer, params)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// ListDeadLetters operation middleware
+func (siw *ServerInterfaceWrapper) ListDeadLetters(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListDeadLettersParams
+
+	var query url.Values
+	query, err = url.ParseQuery(string(c.Request().URI().QueryString()))
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for query string: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", query, &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter limit: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ListDeadLetters(c, params)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// DismissDeadLetter operation middleware
+func (siw *ServerInterfaceWrapper) DismissDeadLetter(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id IDParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", c.Params("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter id: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.DismissDeadLetter(c, id)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// RetryDeadLetter operation middleware
+func (siw *ServerInterfaceWrapper) RetryDeadLetter(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id IDParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", c.Params("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter id: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.RetryDeadLetter(c, id)
 	}
 
 	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
@@ -1524,6 +1732,58 @@ func (siw *ServerInterfaceWrapper) PutCoupon(c *fiber.Ctx) error {
 	return handler(c)
 }
 
+// GetEtaRecord operation middleware
+func (siw *ServerInterfaceWrapper) GetEtaRecord(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "store" -------------
+	var store StoreParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "store", c.Params("store"), &store, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter store: %w", err).Error())
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params GetEtaRecordParams
+
+	var query url.Values
+	query, err = url.ParseQuery(string(c.Request().URI().QueryString()))
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for query string: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "from" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "from", query, &params.From, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter from: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "until" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "until", query, &params.Until, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter until: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.GetEtaRecord(c, store, params)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
 // ListOrders operation middleware
 func (siw *ServerInterfaceWrapper) ListOrders(c *fiber.Ctx) error {
 
@@ -1958,6 +2218,58 @@ func (siw *ServerInterfaceWrapper) ResumeStore(c *fiber.Ctx) error {
 	return handler(c)
 }
 
+// ExportTrace operation middleware
+func (siw *ServerInterfaceWrapper) ExportTrace(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "store" -------------
+	var store StoreParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "store", c.Params("store"), &store, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter store: %w", err).Error())
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ExportTraceParams
+
+	var query url.Values
+	query, err = url.ParseQuery(string(c.Request().URI().QueryString()))
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for query string: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "from" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "from", query, &params.From, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter from: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "until" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "until", query, &params.Until, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter until: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ExportTrace(c, store, params)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
 // FiberServerOptions provides options for the Fiber server.
 type FiberServerOptions struct {
 	BaseURL            string
@@ -2032,6 +2344,16 @@ func RegisterHandlersWithOptions(router fiber.Router, si ServerInterface, option
 	router.Post(options.BaseURL+"/orders/:id/release", wrapper.ReleaseOrder)
 
 	router.Post(options.BaseURL+"/orders/:id/hand-over", wrapper.HandOverOrder)
+
+	router.Get(options.BaseURL+"/stores/:store/trace.csv", wrapper.ExportTrace)
+
+	router.Get(options.BaseURL+"/stores/:store/eta-record", wrapper.GetEtaRecord)
+
+	router.Get(options.BaseURL+"/dead-letters", wrapper.ListDeadLetters)
+
+	router.Post(options.BaseURL+"/dead-letters/:id/retry", wrapper.RetryDeadLetter)
+
+	router.Post(options.BaseURL+"/dead-letters/:id/dismiss", wrapper.DismissDeadLetter)
 
 	router.Post(options.BaseURL+"/stores/:store/quotes", wrapper.QuoteCart)
 

@@ -14,7 +14,9 @@ import (
 	"upnext/internal/problem"
 	"upnext/internal/record"
 	"upnext/internal/shop"
+	"upnext/internal/webhook/outbox"
 	"upnext/realtime"
+	"upnext/worker"
 )
 
 // Deps are the services behind the pages.
@@ -24,6 +26,9 @@ type Deps struct {
 	Hub    *realtime.Hub
 	DB     *record.DB
 	Clock  clockwork.Clock
+	// Outbox has the webhooks.
+	Outbox      *outbox.Outbox
+	DeadLetters *worker.DeadLetters
 	// Addresses limits anonymous writes. The API shares it.
 	Addresses *access.AddressLimit
 	// Address tells a request's client, behind any trusted proxy. If it is nil, Fiber's own answer is used.

@@ -1,0 +1,46 @@
+package record
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"upnext/internal/account"
+	"upnext/internal/order"
+	"upnext/internal/wallet"
+)
+
+// Window is the part of a list that one page shows.
+type Window struct{ Skip, Most int }
+
+// LatestOrders returns a store's orders made from one time up to another, newest first.
+func (db *DB) LatestOrders(ctx context.Context, store string, from, until time.Time, window Window) ([]order.Order, error) {
+	return orders.all(ctx, db, `WHERE store_id = $1 AND created_at >= $2 AND created_at < $3
+		ORDER BY created_at DESC, placed DESC LIMIT $4 OFFSET $5`, store, toMillis(from), toMillis(until), window.Most, window.Skip)
+}
+
+// ChangesOfKind is Changes for a window and, unless it is empty, for one kind.
+func (db *DB) ChangesOfKind(ctx context.Context, store string, kind ChangeKind, window Window) ([]Change, error) {
+	return changes.all(ctx, db, `WHERE store_id = $1 AND (kind = $2 OR $2 = '') ORDER BY at DESC, id LIMIT $3 OFFSET $4`,
+		store, kind, window.Most, window.Skip)
+}
+
+// NamedWallet is a wallet with its owner's sign-in name. A guest and a chain's customer have none.
+type NamedWallet struct {
+	wallet.Wallet
+	Name string
+}
+
+var likeSigns = strings.NewReplacer(`\`, `\\`, "%", `\%`, "_", `\_`)
+
+// SearchWallets returns the wallets whose owner's name holds the text or, for an owner with no name, whose id does.
+func (db *DB) SearchWallets(ctx context.Context, text string, window Window) ([]NamedWallet, error) {
+	fields := func(w *NamedWallet) []any { return []any{&w.Customer, &w.Name, &w.Balance, millis{&w.MemberUntil}} }
+	return queryAll(ctx, db, fields, `SELECT id, name, balance, member_until FROM (
+			SELECT u.id, u.name, u.folded_name AS known_as, COALESCE(c.balance, 0) AS balance, COALESCE(c.member_until, 0) AS member_until
+			FROM users u LEFT JOIN customers c ON c.id = u.id WHERE u.role = 'customer'
+			UNION ALL
+			SELECT id, '', LOWER(id), balance, member_until FROM customers c WHERE NOT EXISTS (SELECT 1 FROM users u WHERE u.id = c.id)
+		) AS owners WHERE known_as LIKE $1 ESCAPE '\' ORDER BY LENGTH(known_as), known_as, id LIMIT $2 OFFSET $3`,
+		"%"+likeSigns.Replace(account.FoldName(text))+"%", window.Most, window.Skip)
+}

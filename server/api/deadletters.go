@@ -1,0 +1,48 @@
+package api
+
+import (
+	"github.com/gofiber/fiber/v2"
+
+	"upnext/internal/record"
+	"upnext/server/api/wire"
+)
+
+// ListDeadLetters lists the newest of the letters that still need a person.
+func (a *API) ListDeadLetters(c *fiber.Ctx, params wire.ListDeadLettersParams) error {
+	size, err := pageSize(params.Limit)
+	if err != nil {
+		return err
+	}
+	letters, err := a.DeadLetters.Open(c.UserContext(), caller(c), size)
+	if err != nil {
+		return err
+	}
+	open, err := a.DB.CountOpenDeadLetters(c.UserContext())
+	if err != nil {
+		return err
+	}
+	return c.JSON(wire.DeadLetterList{DeadLetters: each(letters, showLetter), Open: open})
+}
+
+// RetryDeadLetter applies a letter's message again.
+func (a *API) RetryDeadLetter(c *fiber.Ctx, id string) error {
+	if err := a.DeadLetters.Retry(c.UserContext(), caller(c), id); err != nil {
+		return err
+	}
+	return c.SendStatus(fiber.StatusNoContent)
+}
+
+// DismissDeadLetter closes a letter.
+func (a *API) DismissDeadLetter(c *fiber.Ctx, id string) error {
+	if err := a.DeadLetters.Dismiss(c.UserContext(), caller(c), id); err != nil {
+		return err
+	}
+	return c.SendStatus(fiber.StatusNoContent)
+}
+
+func showLetter(l record.DeadLetter) wire.DeadLetter {
+	return wire.DeadLetter{
+		ID: l.ID, Kind: wire.DeadLetterKind(l.Kind), Cause: l.Cause, CreatedAt: l.CreatedAt,
+		Store: unlessZero(l.Store), Order: unlessZero(l.Order), Topic: unlessZero(l.Topic), Body: unlessZero(l.Body),
+	}
+}

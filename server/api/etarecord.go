@@ -1,0 +1,62 @@
+package api
+
+import (
+	"cmp"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"upnext/internal/report"
+	"upnext/internal/shop"
+	"upnext/server/api/wire"
+	"upnext/server/download"
+)
+
+// recordSpan is how far back an ETA record goes if it is given no start.
+const recordSpan = 7 * 24 * time.Hour
+
+// books opens a store's orders for a period. With no start, that is the span before its end or, for 0, all time.
+func (a *API) books(c *fiber.Ctx, store string, givenFrom, givenUntil *string, span time.Duration) (shop.Books, error) {
+	from, badFrom := readTime("from", givenFrom)
+	until, badUntil := readTime("until", givenUntil)
+	if err := cmp.Or(badFrom, badUntil); err != nil {
+		return shop.Books{}, err
+	}
+	if from.IsZero() && span > 0 {
+		from = cmp.Or(until, a.Clock.Now()).Add(-span)
+	}
+	return a.Shop.Books(c.UserContext(), caller(c), store, from, until)
+}
+
+// ExportTrace sends a store's history as a trace.
+func (a *API) ExportTrace(c *fiber.Ctx, store string, params wire.ExportTraceParams) error {
+	books, err := a.books(c, store, params.From, params.Until, 0)
+	if err != nil {
+		return err
+	}
+	return download.CSV(c, store+"-trace.csv", books.WriteTrace)
+}
+
+// GetEtaRecord compares what a store's orders were told with what happened.
+func (a *API) GetEtaRecord(c *fiber.Ctx, store string, params wire.GetEtaRecordParams) error {
+	books, err := a.books(c, store, params.From, params.Until, recordSpan)
+	if err != nil {
+		return err
+	}
+	kept, err := books.ETARecord(c.UserContext())
+	if err != nil {
+		return err
+	}
+	shown := wire.EtaRecord{Orders: kept.Orders, Early: kept.Early, Late: kept.Late, Sample: each(kept.Sample, showOutcome)}
+	if kept.Orders > 0 {
+		shown.MeanErrorS, shown.InRange = new(seconds(kept.MeanError())), new(kept.Coverage())
+	}
+	return c.JSON(shown)
+}
+
+func showOutcome(o report.Outcome) wire.EtaOutcome {
+	return wire.EtaOutcome{
+		Number: o.Number, PaidAt: o.PaidAt, ActualS: seconds(o.Actual),
+		EtaS: seconds(o.Told.Median), EtaLowS: seconds(o.Told.Low), EtaHighS: seconds(o.Told.High),
+	}
+}
