@@ -57,9 +57,6 @@ func (m *Model) begin() {
 	}
 }
 
-// Finished is Ready, which needs neither the kitchen nor the waiting load.
-func (m *Model) Finished(f Finish, _ Kitchen, _ line.Load) { m.Ready(f) }
-
 // Ready learns from a ready order. One that is cancelled while being made teaches nothing: make no call for it.
 func (m *Model) Ready(f Finish) {
 	m.begin()

@@ -3,10 +3,8 @@ package shop
 import (
 	"context"
 	"log/slog"
-	"slices"
 
 	"upnext/internal/eta"
-	"upnext/internal/line"
 	"upnext/internal/order"
 	"upnext/internal/record"
 )
@@ -38,17 +36,13 @@ func learnJoin(ctx context.Context, tx *record.StoreTx, o *order.Order) (string,
 
 // learnFinish is called just before the order leaves its slot.
 func learnFinish(ctx context.Context, tx *record.StoreTx, o order.Order) (string, error) {
-	making, err := tx.Making(ctx)
-	if err != nil || o.Recalled {
-		return "", err
+	if o.Recalled {
+		return "", nil
 	}
-	others := slices.DeleteFunc(slices.Clone(making), func(entry line.Entry) bool { return entry.ID == o.ID })
 	finish := eta.Finish{
 		PaidAt: o.PaidAt, StartedAt: o.StartedAt, ReadyAt: tx.Now, Items: o.KitchenItems(), JoinedAt: o.JoinedAt, Told: o.Told,
 	}
-	model := learn(tx, func(model *eta.Model) {
-		model.Finished(finish, eta.Kitchen{Capacity: tx.Store.Capacity, Making: others}, tx.Store.Waiting)
-	})
+	model := learn(tx, func(model *eta.Model) { model.Ready(finish) })
 	return model, tuneLimit(ctx, tx, o)
 }
 

@@ -1,0 +1,188 @@
+package e2e
+
+import (
+	"math/rand/v2"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+	"github.com/stretchr/testify/require"
+
+	"upnext/internal/app"
+	. "upnext/internal/apptest"
+	"upnext/internal/autolimit"
+	"upnext/internal/eta/trace"
+	"upnext/internal/line"
+	"upnext/internal/order"
+	"upnext/internal/shop"
+	"upnext/internal/store"
+	"upnext/server/api/wire"
+)
+
+// stopwatch shows only the time that a test sets, so that ready times can be compared to the second. Its timers are real.
+type stopwatch struct {
+	clockwork.Clock
+	zero    time.Time
+	elapsed atomic.Int64
+}
+
+func newStopwatch() *stopwatch {
+	return &stopwatch{Clock: clockwork.NewRealClock(), zero: time.Now().Truncate(time.Second)}
+}
+
+func (s *stopwatch) Now() time.Time                  { return s.zero.Add(time.Duration(s.elapsed.Load())) }
+func (s *stopwatch) Since(t time.Time) time.Duration { return s.Now().Sub(t) }
+func (s *stopwatch) set(elapsed time.Duration)       { s.elapsed.Store(int64(elapsed)) }
+func (s *stopwatch) advance(by time.Duration)        { s.elapsed.Add(int64(by)) }
+
+func (s *stopwatch) option(_ *app.Settings, options *app.Options) { options.Clock = s }
+
+// awaitFullKitchen waits until no order can start, in a store that counts orders.
+func awaitFullKitchen(t *testing.T, live Store) {
+	t.Helper()
+	Eventually(t, "the kitchen is full or nobody waits", func() bool {
+		now := live.Read()
+		return now.Waiting == 0 || now.Making >= now.Limit
+	})
+}
+
+func restartAll(system *System) {
+	for _, node := range system.Nodes {
+		node.Stop()
+	}
+	for _, node := range system.Nodes {
+		node.Start()
+	}
+}
+
+// busyHour is a rush in a kitchen that is slower than the default, in which the limit rises and some give up.
+func busyHour() []trace.Row {
+	random := rand.New(rand.NewPCG(5, 5))
+	within := func(least, most time.Duration) time.Duration {
+		return (least + time.Duration(random.Int64N(int64(most-least)))).Truncate(time.Millisecond)
+	}
+	rows := make([]trace.Row, 40)
+	var at time.Duration
+	for i := range rows {
+		at += within(time.Second, 100*time.Second)
+		rows[i] = trace.Row{
+			Arrival: at, Service: within(2*time.Minute, 5*time.Minute), Items: 1 + random.IntN(3), Patience: trace.Forever,
+			Capacity: line.Capacity{Limit: 2 + i/25, Unit: line.Orders},
+		}
+		if i%5 == 4 {
+			rows[i].Patience = within(time.Minute, 3*time.Minute)
+		}
+	}
+	return rows
+}
+
+// playUntil makes the taps and cancels that the rows call for before a moment.
+func playUntil(t *testing.T, live Store, clock *stopwatch, rows map[string]trace.Row, until time.Duration) {
+	t.Helper()
+	for {
+		awaitFullKitchen(t, live)
+		id, step, at := "", "", until
+		for _, o := range live.Orders(order.Making) {
+			if ends := o.StartedAt.Sub(clock.zero) + rows[o.ID].Service; ends < at {
+				id, step, at = o.ID, "ready", ends
+			}
+		}
+		for _, o := range live.Orders(order.Waiting) {
+			if row := rows[o.ID]; row.Patience != trace.Forever && row.Arrival+row.Patience < at {
+				id, step, at = o.ID, "cancel", row.Arrival+row.Patience
+			}
+		}
+		clock.set(at)
+		if id == "" {
+			return
+		}
+		live.Step(id, step)
+	}
+}
+
+func TestTheServerAndTheReplayTellTheSameTimes(t *testing.T) {
+	rows := busyHour()
+	replayed := Must(trace.Replay(t.Context(), rows, trace.Options{}))(t)
+	clock := newStopwatch()
+	Each(t, func(t *testing.T, system *System) {
+		clock.set(0)
+		live, placed := system.Store(t, "replayed", rows[0].Capacity.Limit), map[string]trace.Row{}
+		for i, row := range rows {
+			live = live.On(system.Node(i))
+			playUntil(t, live, clock, placed, row.Arrival)
+			live.Change(wire.StoreChange{Limit: &row.Capacity.Limit})
+			awaitFullKitchen(t, live)
+			o := live.Place(Prepaid(row.Items))
+			placed[o.ID] = row
+			require.Equal(t, replayed[i].Position, Value(o.Position), "row %d", i+1)
+			require.Equal(t, replayed[i].Told, promise(o.EtaS, o.EtaLowS, o.EtaHighS), "row %d", i+1)
+		}
+		require.NotEmpty(t, live.Orders(order.Cancelled))
+	}, clock.option)
+}
+
+func promise(median, low, high int) order.Promise {
+	return order.Promise{Median: time.Duration(median) * time.Second, Low: time.Duration(low) * time.Second, High: time.Duration(high) * time.Second}
+}
+
+func TestWhatWasLearnedIsSharedAndSurvivesARestart(t *testing.T) {
+	clock := newStopwatch()
+	Each(t, func(t *testing.T, system *System) {
+		live := system.Store(t, "quick", 1)
+		placed := live.Rush(16)
+		// Of these, three are left: one being made and two waiting, so the last is 90 s from ready, not 360.
+		for _, o := range placed[:13] {
+			live.Await(o.ID, order.Making, 0)
+			clock.advance(30 * time.Second)
+			live.Step(o.ID, "ready")
+		}
+		toldBy := func(node *Node) order.Promise {
+			live.On(node).Await(placed[15].ID, order.Waiting, 2)
+			status := Must(node.Root.Status(t.Context(), placed[15].ID))(t)
+			return promise(status.EtaS, status.EtaLowS, status.EtaHighS)
+		}
+		learned := toldBy(system.Node(0))
+		require.InDelta(t, 90, learned.Median.Seconds(), 25)
+		require.Equal(t, learned, toldBy(system.Node(1)))
+
+		restartAll(system)
+		require.Equal(t, learned, toldBy(system.Node(0)))
+		require.Equal(t, learned, toldBy(system.Node(1)))
+	}, clock.option)
+}
+
+func TestTheAutomaticLimitMovesAndYields(t *testing.T) {
+	clock := newStopwatch()
+	Each(t, func(t *testing.T, system *System) {
+		tuned := system.Store(t, "tuned", 1)
+		tuned.Change(wire.StoreChange{AutoLimit: &store.AutoLimit{Enabled: true, Least: 1, Most: 4}, MaxWaitS: new(86_400)})
+		tuned.Rush(4)
+		finishOne := func() (limit int) {
+			awaitFullKitchen(t, tuned)
+			clock.advance(time.Minute)
+			tuned.Step(tuned.Orders(order.Making)[0].ID, "ready")
+			tuned.Place(Prepaid(1))
+			return tuned.Read().Limit
+		}
+		requireLogged := func(was, became string, reason autolimit.Reason) {
+			t.Helper()
+			last := Must(system.Node(1).DB.Changes(t.Context(), tuned.ID, 1))(t)[0]
+			require.Equal(t, []string{shop.TunerName, was, became, string(reason)}, []string{last.Actor, last.Was, last.Became, last.Reason})
+		}
+
+		finished := 1
+		for ; finishOne() == 1; finished++ {
+			require.Less(t, finished, 100, "the limit never moved")
+		}
+		require.GreaterOrEqual(t, finished, 20, "it measures before it moves")
+		requireLogged("1 orders", "2 orders", autolimit.TryHigher)
+		Eventually(t, "the new slot is used", func() bool { return tuned.Read().Making == 2 })
+
+		tuned.On(system.Node(1)).Change(wire.StoreChange{Limit: new(6)})
+		require.Equal(t, 6, finishOne(), "a person's choice stands, even out of bounds")
+		clock.advance(autolimit.YieldFor)
+		require.Equal(t, 4, finishOne())
+		requireLogged("6 orders", "4 orders", autolimit.OutOfBounds)
+	}, clock.option)
+}
