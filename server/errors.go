@@ -11,14 +11,22 @@ import (
 
 	"github.com/gofiber/fiber/v2"
 
+	"upnext/internal/metrics"
 	"upnext/internal/problem"
 	"upnext/server/api/wire"
 	"upnext/server/pages"
 )
 
-// answerError is the one place where an error becomes a response.
-func answerError(c *fiber.Ctx, err error) error {
-	refusal := refusalOf(err)
+// answerErrors is the one place where an error becomes a response.
+func answerErrors(registry *metrics.Registry) fiber.ErrorHandler {
+	return func(c *fiber.Ctx, err error) error {
+		refusal := refusalOf(err)
+		registry.Refused(refusal.Code)
+		return answerRefusal(c, refusal, err)
+	}
+}
+
+func answerRefusal(c *fiber.Ctx, refusal *problem.Error, err error) error {
 	status := refusal.Code.HTTPStatus()
 	shown := wire.Problem{
 		Title: http.StatusText(status), Status: status, Code: string(refusal.Code), Detail: refusal.Error(), Field: refusal.Field,

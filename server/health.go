@@ -22,6 +22,13 @@ type Probe struct {
 	Check func(context.Context) error
 }
 
+// Passes checks once, and does not wait long.
+func (p Probe) Passes(ctx context.Context) bool {
+	ctx, cancel := context.WithTimeout(ctx, probePatience)
+	defer cancel()
+	return p.Check(ctx) == nil
+}
+
 // Health answers /healthz and /readyz.
 type Health struct {
 	Probes []Probe
@@ -45,18 +52,16 @@ func (h *Health) mount(app *fiber.App) {
 }
 
 func (h *Health) ready(c *fiber.Ctx) error {
-	ctx, cancel := context.WithTimeout(c.UserContext(), probePatience)
-	defer cancel()
-	failures := make([]error, len(h.Probes))
+	ctx, passed := c.UserContext(), make([]bool, len(h.Probes))
 	var probing sync.WaitGroup
 	for i, probe := range h.Probes {
-		probing.Go(func() { failures[i] = probe.Check(ctx) })
+		probing.Go(func() { passed[i] = probe.Passes(ctx) })
 	}
 	probing.Wait()
 
 	readiness, vital := Readiness{Status: "ok", Degraded: []string{}}, false
 	for i, probe := range h.Probes {
-		if failures[i] != nil {
+		if !passed[i] {
 			readiness.Status, readiness.Degraded = "degraded", append(readiness.Degraded, probe.Name)
 			vital = vital || probe.Vital
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 	"github.com/gofiber/fiber/v2/middleware/recover"
 
+	"upnext/internal/problem"
 	"upnext/server/api"
 	"upnext/server/pages"
 )
@@ -20,10 +21,11 @@ const (
 
 // Config is what the server serves.
 type Config struct {
-	// API is nil on a node that only works queues, which then serves just its health.
-	API    *api.API
-	Pages  pages.Deps
-	Health *Health
+	// API is nil on a node that only works queues, which then serves just its health and its metrics.
+	API     *api.API
+	Pages   pages.Deps
+	Health  *Health
+	Metrics Metrics
 	// TrustedProxies may name the client in X-Forwarded-For.
 	TrustedProxies []netip.Prefix
 	// RequestTimeout is how long a client may take to send a request.
@@ -43,17 +45,18 @@ func New(config Config) *fiber.App {
 		ReadTimeout:                  config.RequestTimeout,
 		WriteTimeout:                 5 * time.Minute,
 		IdleTimeout:                  90 * time.Second,
-		ErrorHandler:                 answerError,
+		ErrorHandler:                 answerErrors(config.Metrics.Registry),
 		EnableTrustedProxyCheck:      true,
 		TrustedProxies:               prefixTexts(config.TrustedProxies),
 		ProxyHeader:                  fiber.HeaderXForwardedFor,
 		EnableIPValidation:           true,
 	})
-	app.Use(recover.New(recover.Config{EnableStackTrace: true, StackTraceHandler: logPanic}), identify)
+	app.Use(recover.New(recover.Config{EnableStackTrace: true, StackTraceHandler: logPanic}), identify, refuseCompressed)
 	if len(config.TrustedProxies) > 0 {
 		app.Use(keepNearestStranger(config.TrustedProxies))
 	}
 	config.Health.mount(app)
+	config.Metrics.mount(app)
 	if config.API == nil {
 		return app
 	}
@@ -61,4 +64,14 @@ func New(config Config) *fiber.App {
 	app.Get("/ws/orders/:id", func(c *fiber.Ctx) error { return config.API.Hub.ServeOrder(c, c.Params("id")) })
 	pages.Mount(app, config.Pages)
 	return app
+}
+
+// refuseCompressed keeps a body within its limit. fasthttp would unpack a form to any size.
+func refuseCompressed(c *fiber.Ctx) error {
+	for _, encoding := range c.Request().Header.PeekAll(fiber.HeaderContentEncoding) {
+		if len(encoding) > 0 && string(encoding) != "identity" {
+			return problem.New(problem.Malformed, "must be sent without Content-Encoding").In("body")
+		}
+	}
+	return c.Next()
 }

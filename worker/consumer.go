@@ -58,6 +58,9 @@ func (c *Consumer) Run(ctx context.Context) {
 	newSharer(job, c.queueNames, c.read).run(ctx, c.route.changed)
 }
 
+// Topic is what the consumer reads.
+func (c *Consumer) Topic() string { return c.config.Topic }
+
 // Lag counts the messages that are stored but not yet handled, in the queues that this node holds.
 func (c *Consumer) Lag() int64 {
 	c.mu.Lock()

@@ -15,6 +15,7 @@ import (
 	"upnext/internal/dispatch"
 	"upnext/internal/line"
 	"upnext/internal/line/memline"
+	"upnext/internal/metrics"
 	"upnext/internal/order"
 	"upnext/internal/record"
 	"upnext/internal/shop"
@@ -50,6 +51,7 @@ type App struct {
 	Outbox      *outbox.Outbox
 	Sweeper     *worker.Sweeper
 	DeadLetters *worker.DeadLetters
+	Metrics     *metrics.Registry
 	HTTP        *fiber.App
 	// Redis and Broker are nil on an embedded node.
 	Redis  redis.UniversalClient
@@ -70,11 +72,11 @@ func Open(ctx context.Context, settings Settings, options Options) (*App, error)
 	if err := settings.check(); err != nil {
 		return nil, err
 	}
-	a := &App{Settings: settings, Clock: options.Clock, options: options}
+	a := &App{Settings: settings, Clock: options.Clock, Metrics: metrics.New(), options: options}
 	if a.Clock == nil {
 		a.Clock = clockwork.NewRealClock()
 	}
-	for _, step := range []func(context.Context) error{a.openRecord, a.agree, a.openLine, a.openShop, a.openJobs, a.openHTTP} {
+	for _, step := range []func(context.Context) error{a.openRecord, a.agree, a.openLine, a.openShop, a.openJobs, a.openMetrics, a.openHTTP} {
 		if err := step(ctx); err != nil {
 			return nil, errors.Join(err, a.Close())
 		}
@@ -126,7 +128,9 @@ func (a *App) openLine(ctx context.Context) error {
 }
 
 func (a *App) openShop(context.Context) error {
-	a.Hub = realtime.New(realtime.Config{Line: a.Line, Record: a.DB, Clock: a.Clock, MostSockets: a.Settings.MostSockets})
+	a.Hub = realtime.New(realtime.Config{
+		Line: a.Line, Record: a.DB, Clock: a.Clock, MostSockets: a.Settings.MostSockets, OnPush: a.Metrics.Pushed,
+	})
 	a.loops = append(a.loops, a.Hub.Run)
 	a.Access = access.New(a.DB, a.Clock, access.Secrets{RootKey: a.Settings.AdminKey, CustomerSecret: a.Settings.CustomerSecret})
 	a.Shop = shop.New(shop.Config{

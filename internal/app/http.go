@@ -8,6 +8,7 @@ import (
 	webhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"upnext/internal/access"
+	"upnext/internal/ratelimit"
 	"upnext/server"
 	"upnext/server/api"
 	"upnext/server/pages"
@@ -19,6 +20,7 @@ func (a *App) openHTTP(context.Context) error {
 		return err
 	}
 	config := server.Config{Health: &a.health, TrustedProxies: proxies, RequestTimeout: a.Settings.RequestTimeout}
+	config.Metrics = server.Metrics{Registry: a.Metrics, Access: a.Access, Key: a.Settings.MetricsKey}
 	if a.Settings.Role == Worker {
 		a.HTTP = server.New(config)
 		return nil
@@ -35,6 +37,8 @@ func (a *App) openHTTP(context.Context) error {
 		return err
 	}
 	config.API.DeadLetters, config.Pages.DeadLetters, config.Pages.Outbox = a.DeadLetters, a.DeadLetters, a.Outbox
+	rates := ratelimit.New(ratelimit.Rates{Customer: a.Settings.CustomerRate, Staff: a.Settings.StaffRate, Root: a.Settings.RootRate}, a.Clock)
+	config.API.Rates, config.Pages.Rates = rates, rates
 	if a.Settings.PaymentSecret != "" {
 		if config.API.Payments, err = webhooks.NewWebhook(a.Settings.PaymentSecret); err != nil {
 			return errors.New("UPNEXT_PAYMENT_SECRET: must be whsec_ and then base 64, as from: echo whsec_$(openssl rand -base64 32)")

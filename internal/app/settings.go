@@ -49,6 +49,7 @@ type Settings struct {
 	PublicURL      string        `env:"UPNEXT_PUBLIC_URL" placeholder:"URL" help:"Begins links and QR codes. By default they follow the request's host."`
 	TrustedProxies []string      `env:"UPNEXT_TRUSTED_PROXIES" placeholder:"CIDR" help:"Proxies whose X-Forwarded headers are believed."`
 	AdminKey       string        `env:"UPNEXT_ADMIN_KEY" placeholder:"KEY" help:"The root API key. If unset, one is made and kept in the data folder."`
+	MetricsKey     string        `env:"UPNEXT_METRICS_KEY" placeholder:"KEY" help:"A bearer key that opens /metrics and nothing else."`
 	CustomerSecret string        `env:"UPNEXT_CUSTOMER_SECRET" placeholder:"SECRET" help:"Signs the customer tokens (JWT, HS256) of a chain's own app."`
 	PaymentSecret  string        `env:"UPNEXT_PAYMENT_SECRET" placeholder:"whsec_BASE64" help:"Signs a payment service's callbacks."`
 	PaymentURL     string        `env:"UPNEXT_PAYMENT_URL" placeholder:"URL" help:"A payment service's page, to which customers go to pay online."`
@@ -58,6 +59,9 @@ type Settings struct {
 	TimeZone       string        `env:"UPNEXT_TIME_ZONE" default:"UTC" help:"Time zone of new stores."`
 	QuoteLife      time.Duration `env:"UPNEXT_QUOTE_LIFE" default:"10m" help:"How long a quote holds."`
 	MostSockets    int           `env:"UPNEXT_MOST_SOCKETS" default:"100000" help:"WebSockets that this node holds at once."`
+	CustomerRate   int           `env:"UPNEXT_CUSTOMER_RATE" default:"50" help:"Requests a second from one customer to this node; 0 for no limit."`
+	StaffRate      int           `env:"UPNEXT_STAFF_RATE" default:"1000" help:"The same for one API key or member of staff."`
+	RootRate       int           `env:"UPNEXT_ROOT_RATE" default:"0" help:"The same for the root key."`
 	RequestTimeout time.Duration `env:"UPNEXT_REQUEST_TIMEOUT" default:"15s" help:"How long a client may take to send a request."`
 	DrainDelay     time.Duration `env:"UPNEXT_DRAIN_DELAY" default:"0s" help:"How long a stopping node goes on serving after it fails readiness."`
 	Role           Role          `env:"UPNEXT_ROLE" default:"all" enum:"server,worker,all" group:"Cluster" help:"This node's job: server, worker or all."`
@@ -68,6 +72,8 @@ type Settings struct {
 
 // Clustered reports whether the node runs on PostgreSQL, Redis and RocketMQ.
 func (s Settings) Clustered() bool { return s.DatabaseURL != "" }
+
+const mostRate = 1_000_000
 
 var namespaceForm = regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9_-]{0,63})?$`)
 
@@ -99,6 +105,9 @@ func (s Settings) check() error {
 		problem.CheckSeconds("UPNEXT_QUOTE_LIFE", s.QuoteLife, 24*time.Hour),
 		problem.CheckRange("UPNEXT_MOST_SOCKETS", s.MostSockets, 1, 10_000_000),
 		problem.CheckSeconds("UPNEXT_REQUEST_TIMEOUT", s.RequestTimeout, time.Hour),
+		problem.CheckRange("UPNEXT_CUSTOMER_RATE", s.CustomerRate, 0, mostRate),
+		problem.CheckRange("UPNEXT_STAFF_RATE", s.StaffRate, 0, mostRate),
+		problem.CheckRange("UPNEXT_ROOT_RATE", s.RootRate, 0, mostRate),
 		problem.CheckRange("UPNEXT_ROCKETMQ_QUEUES", s.RocketMQQueues, 1, 256),
 	)
 }

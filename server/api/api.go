@@ -12,6 +12,7 @@ import (
 	"upnext/internal/access"
 	"upnext/internal/account"
 	"upnext/internal/problem"
+	"upnext/internal/ratelimit"
 	"upnext/internal/record"
 	"upnext/internal/shop"
 	"upnext/realtime"
@@ -32,6 +33,7 @@ type API struct {
 	Access  *access.Service
 	Hub     *realtime.Hub
 	Address *access.AddressLimit
+	Rates   *ratelimit.Callers
 	// DeadLetters can retry only the topics that this node knows.
 	DeadLetters *worker.DeadLetters
 	// Payments checks a payment service's signature. If it is nil, callbacks are refused.
@@ -52,9 +54,7 @@ func (a *API) Mount(app *fiber.App) {
 		c.Set(fiber.HeaderContentType, "application/yaml")
 		return c.Send(wire.OpenAPI)
 	})
-	wire.RegisterHandlersWithOptions(app, a, wire.FiberServerOptions{
-		BaseURL: Prefix, HandlerMiddlewares: []wire.HandlerMiddlewareFunc{a.admit},
-	})
+	wire.RegisterHandlersWithOptions(guarded{app, a.admit}, a, wire.FiberServerOptions{BaseURL: Prefix})
 }
 
 type callerKey struct{}
@@ -65,8 +65,8 @@ func caller(c *fiber.Ctx) account.Principal {
 	return by
 }
 
-// admit finds the caller, and puts a POST's idempotency key in the request's context.
-func (a *API) admit(c *fiber.Ctx, next fiber.Handler) error {
+// admit finds the caller, holds them to their rate, and puts a POST's idempotency key in the request's context.
+func (a *API) admit(c *fiber.Ctx) error {
 	c.Set(fiber.HeaderCacheControl, "no-store")
 	by, err := a.Authenticate(c)
 	if err != nil {
@@ -74,6 +74,9 @@ func (a *API) admit(c *fiber.Ctx, next fiber.Handler) error {
 		if !problem.Is(err, problem.Unauthorized) || !slices.Contains(public, route) {
 			return err
 		}
+	}
+	if err := a.Rates.Allow(by); err != nil {
+		return err
 	}
 	c.Locals(callerKey{}, by)
 	if key := c.Get("Idempotency-Key"); key != "" && c.Method() == fiber.MethodPost && !by.Anonymous() {
@@ -84,7 +87,7 @@ func (a *API) admit(c *fiber.Ctx, next fiber.Handler) error {
 		request := record.NewIdempotency(by.Subject, strings.TrimRight(c.Path(), "/"), key, c.Request().Body())
 		c.SetUserContext(record.WithIdempotency(c.UserContext(), request))
 	}
-	return next(c)
+	return c.Next()
 }
 
 // Authenticate returns the holder of the request's bearer token, or problem.Unauthorized.

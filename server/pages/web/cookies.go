@@ -43,8 +43,13 @@ func (r *Request) identify() (err error) {
 	if r.Staff, err = r.holderOf(staffCookie); err != nil {
 		return err
 	}
-	r.Customer, err = r.holderOf(customerCookie)
-	return err
+	if r.Customer, err = r.holderOf(customerCookie); err != nil {
+		return err
+	}
+	if r.Staff.Anonymous() {
+		return r.site.Rates.Allow(r.Customer)
+	}
+	return r.site.Rates.Allow(r.Staff)
 }
 
 func (r *Request) holderOf(cookie string) (account.Principal, error) {

@@ -12,6 +12,7 @@ import (
 
 	"upnext/internal/access"
 	"upnext/internal/problem"
+	"upnext/internal/ratelimit"
 	"upnext/internal/record"
 	"upnext/internal/shop"
 	"upnext/internal/webhook/outbox"
@@ -31,6 +32,8 @@ type Deps struct {
 	DeadLetters *worker.DeadLetters
 	// Addresses limits anonymous writes. The API shares it.
 	Addresses *access.AddressLimit
+	// Rates limits each signed-in reader. The API shares it.
+	Rates *ratelimit.Callers
 	// Address tells a request's client, behind any trusted proxy. If it is nil, Fiber's own answer is used.
 	Address func(*fiber.Ctx) string
 	// PublicURL begins whole addresses. If it is empty, they follow the request's host.

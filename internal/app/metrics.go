@@ -1,0 +1,34 @@
+package app
+
+import (
+	"context"
+	"sync/atomic"
+
+	"upnext/internal/metrics"
+)
+
+// openMetrics names the figures that the node's parts keep.
+func (a *App) openMetrics(context.Context) error {
+	m := a.Metrics
+	m.WatchRecord(a.DB, a.Clock)
+	m.Gauge("sockets", "Open WebSockets.", nil, func() float64 { return float64(a.Hub.Sockets()) })
+	m.Gauge("sockets_allowed", "WebSockets that the node may hold.", nil, func() float64 { return float64(a.Settings.MostSockets) })
+	for kind, count := range map[string]*atomic.Int64{
+		"rebuilt": &a.Sweeper.Rebuilt, "caught_up": &a.Sweeper.CaughtUp, "restarted": &a.Sweeper.Restarted,
+	} {
+		m.Count("sweeper_repairs_total", "Repairs of lines that this node's sweeper began.", metrics.Labels{"kind": kind}, count)
+	}
+	for _, consumer := range a.consumers {
+		m.Gauge("broker_lag_messages", "Messages not yet handled, in the queues that this node holds.",
+			metrics.Labels{"topic": consumer.Topic()}, func() float64 { return float64(consumer.Lag()) })
+	}
+	for _, probe := range a.health.Probes {
+		m.Gauge("dependency_up", "Whether this node reaches a server that it depends on.", metrics.Labels{"name": probe.Name}, func() float64 {
+			if probe.Passes(context.Background()) {
+				return 1
+			}
+			return 0
+		})
+	}
+	return nil
+}

@@ -1,0 +1,44 @@
+package server
+
+import (
+	"crypto/subtle"
+	"strings"
+
+	"github.com/gofiber/fiber/v2"
+	"github.com/gofiber/fiber/v2/middleware/adaptor"
+
+	"upnext/internal/access"
+	"upnext/internal/account"
+	"upnext/internal/metrics"
+	"upnext/internal/problem"
+)
+
+// Metrics serves /metrics, to an unrestricted caller or the holder of Key.
+type Metrics struct {
+	Registry *metrics.Registry
+	Access   *access.Service
+	// Key opens nothing else, so that Prometheus need not hold one that moves money. It may be empty.
+	Key string
+}
+
+func (m Metrics) mount(app *fiber.App) {
+	app.Get("/metrics", m.admit, adaptor.HTTPHandler(m.Registry.Handler()))
+}
+
+func (m Metrics) admit(c *fiber.Ctx) error {
+	scheme, token, _ := strings.Cut(c.Get(fiber.HeaderAuthorization), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return problem.New(problem.Unauthorized, "send the metrics key as Authorization: Bearer")
+	}
+	if m.Key != "" && subtle.ConstantTimeCompare([]byte(token), []byte(m.Key)) == 1 {
+		return c.Next()
+	}
+	by, err := m.Access.Bearer(c.UserContext(), token)
+	if err != nil {
+		return err
+	}
+	if err := by.RequireAny(account.Administer); err != nil {
+		return err
+	}
+	return c.Next()
+}
