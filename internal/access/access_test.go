@@ -169,6 +169,19 @@ func TestUnsetSecretsMatchNothing(t *testing.T) {
 	assert.Equal(t, problem.BadCredentials, code(service.SetUp(t.Context(), "", "boss", password)))
 }
 
+// Whatever is made of a good token, it names the same customer or nobody.
+func FuzzChainToken(f *testing.F) {
+	service := access.New(nil, clockwork.NewFakeClockAt(recordtest.Start), secrets)
+	f.Add(chainToken(f, jwt.MapClaims{"sub": "alice", "exp": recordtest.Start.Unix() + 60}))
+	f.Fuzz(func(t *testing.T, token string) {
+		if who, err := service.Bearer(t.Context(), "eyJ"+strings.TrimPrefix(token, "eyJ")); err != nil {
+			require.Equal(t, problem.Unauthorized, codeOf(err))
+		} else {
+			require.Equal(t, account.CustomerPrincipal("alice", ""), who)
+		}
+	})
+}
+
 func TestKeys(t *testing.T) {
 	eachChain(t, func(t *testing.T, c chain) {
 		ctx := t.Context()

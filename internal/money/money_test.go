@@ -63,3 +63,22 @@ func TestParseSaysWhyNot(t *testing.T) {
 		assert.True(t, problem.Is(err, problem.InvalidInput))
 	}
 }
+
+// What is accepted is never negative, and reads back from the form in which it is shown.
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{"12.5", "12,50", "¥1,234.50", "１２元", "1.234", "92233720368547758.07"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, code := range []string{"CNY", "JPY", "KWD"} {
+			minor, err := money.Parse(text, code)
+			if err != nil {
+				continue
+			}
+			require.GreaterOrEqual(t, minor, int64(0))
+			again, err := money.Parse(money.Decimal(minor, code), code)
+			require.NoError(t, err)
+			require.Equal(t, minor, again)
+		}
+	})
+}

@@ -35,3 +35,22 @@ func TestOnlyAMarkSettlesAnAmbiguousNumber(t *testing.T) {
 		assert.Equal(t, want, got)
 	}
 }
+
+// A mark settles doubt and changes nothing else, and every result is already plain.
+func FuzzPlain(f *testing.F) {
+	for _, seed := range []string{"1,234.50", "1.234,5", "1 200", "-0,5", "１２。５", "1,20,000"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, text string) {
+		plain, err := numeral.Plain(text, numeral.Unknown)
+		if err != nil {
+			return
+		}
+		require.Regexp(t, `^-?(0|[1-9]\d*)(\.\d*[1-9])?$`, plain)
+		for _, mark := range []numeral.Mark{numeral.Point, numeral.Comma, numeral.Whole} {
+			marked, err := numeral.Plain(text, mark)
+			require.NoError(t, err)
+			require.Equal(t, plain, marked)
+		}
+	})
+}

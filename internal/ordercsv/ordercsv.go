@@ -4,7 +4,6 @@ package ordercsv
 import (
 	"fmt"
 	"io"
-	"iter"
 	"strconv"
 	"strings"
 	"time"
@@ -21,20 +20,15 @@ var header = []string{
 	"payment", "fulfilment", "customer", "sale", "note",
 }
 
-// Write exports orders as they come, a row each, and stops at the first error. Times are local to the zone, in a
+// Write exports the orders that each visits, a row at a time, and stops at the first error. Times are local to the zone, in a
 // form that spreadsheets read as times.
-func Write(w io.Writer, zone *time.Location, orders iter.Seq2[order.Order, error]) error {
+func Write(w io.Writer, zone *time.Location, each func(visit func(order.Order) error) error) error {
 	out, err := sheet.NewWriter(w, header...)
 	if err != nil {
 		return err
 	}
-	for o, err := range orders {
-		if err == nil {
-			err = out.Write(row(o, zone)...)
-		}
-		if err != nil {
-			return err
-		}
+	if err := each(func(o order.Order) error { return out.Write(row(o, zone)...) }); err != nil {
+		return err
 	}
 	return out.Flush()
 }

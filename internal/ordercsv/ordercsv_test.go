@@ -31,7 +31,7 @@ var sold = order.Order{
 
 func TestARow(t *testing.T) {
 	var out bytes.Buffer
-	require.NoError(t, ordercsv.Write(&out, time.FixedZone("", 8*3600), func(yield func(order.Order, error) bool) { yield(sold, nil) }))
+	require.NoError(t, ordercsv.Write(&out, time.FixedZone("", 8*3600), func(visit func(order.Order) error) error { return visit(sold) }))
 	rows, err := csv.NewReader(strings.NewReader(strings.TrimPrefix(out.String(), "\ufeff"))).ReadAll()
 	require.NoError(t, err)
 	require.Len(t, rows, 2)
@@ -51,12 +51,12 @@ func TestARow(t *testing.T) {
 func TestRowsGoOutAsTheyComeAndAnErrorStopsThem(t *testing.T) {
 	var out bytes.Buffer
 	lost := errors.New("the database went away")
-	err := ordercsv.Write(&out, time.UTC, func(yield func(order.Order, error) bool) {
+	err := ordercsv.Write(&out, time.UTC, func(visit func(order.Order) error) error {
 		for range 100 {
-			require.True(t, yield(sold, nil))
+			require.NoError(t, visit(sold))
 		}
 		assert.Contains(t, out.String(), sold.ID)
-		assert.False(t, yield(order.Order{}, lost))
+		return lost
 	})
 	require.ErrorIs(t, err, lost)
 }
