@@ -27,7 +27,7 @@ func (a *App) openHTTP(context.Context) error {
 	}
 	config.API = &api.API{
 		DB: a.DB, Clock: a.Clock, Shop: a.Shop, Access: a.Access, Hub: a.Hub,
-		Address: access.NewAddressLimit(a.Clock), PublicURL: strings.TrimRight(a.Settings.PublicURL, "/"),
+		Outbox: a.Outbox, Address: access.NewAddressLimit(a.Clock), PublicURL: strings.TrimRight(a.Settings.PublicURL, "/"),
 	}
 	config.Pages = pages.Deps{
 		Shop: a.Shop, Access: a.Access, Hub: a.Hub, DB: a.DB, Clock: a.Clock,

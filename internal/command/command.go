@@ -16,10 +16,11 @@ import (
 type Console struct{ Out, Err io.Writer }
 
 type commands struct {
-	Serve   Serve   `cmd:"" help:"Run a shop, or one node of a chain."`
-	ETA     ETA     `cmd:"" name:"eta" help:"Try the ready-time estimator on a trace."`
-	Health  Health  `cmd:"" help:"Ask a running node whether it is ready."`
-	Version Version `cmd:"" help:"Print the version."`
+	Serve         Serve         `cmd:"" help:"Run a shop, or one node of a chain."`
+	ETA           ETA           `cmd:"" name:"eta" help:"Try the ready-time estimator on a trace."`
+	ResetPassword ResetPassword `cmd:"" help:"Give someone a new password, and print it."`
+	Health        Health        `cmd:"" help:"Ask a running node whether it is ready."`
+	Version       Version       `cmd:"" help:"Print the version."`
 }
 
 // Main runs the command that the arguments name, and returns the exit code.

@@ -15,7 +15,7 @@ import (
 type Idempotency struct {
 	// Key is a digest of the caller, the path and the caller's own key.
 	Key string
-	// Fingerprint is a digest of the body.
+	// Fingerprint is a digest of the body, salted with the caller's key since a body may hold a password.
 	Fingerprint string
 }
 
@@ -25,7 +25,7 @@ func NewIdempotency(caller, path, key string, body []byte) Idempotency {
 		sum := sha256.Sum256(text)
 		return base64.RawStdEncoding.EncodeToString(sum[:])
 	}
-	return Idempotency{Key: digest([]byte(caller + "\n" + path + "\n" + key)), Fingerprint: digest(body)}
+	return Idempotency{Key: digest([]byte(caller + "\n" + path + "\n" + key)), Fingerprint: digest(append([]byte(key+"\n"), body...))}
 }
 
 type idempotencyKey struct{}

@@ -3,9 +3,7 @@ package shop
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
-	"iter"
 	"time"
 
 	"upnext/internal/account"
@@ -81,23 +79,9 @@ func (b Books) WriteTrace(ctx context.Context, w io.Writer) error {
 
 // WriteOrders exports the orders for a spreadsheet.
 func (b Books) WriteOrders(ctx context.Context, w io.Writer) error {
-	return ordercsv.Write(w, b.Store.Zone(), b.orders(ctx))
-}
-
-var errEnough = errors.New("the reader has had enough")
-
-func (b Books) orders(ctx context.Context) iter.Seq2[order.Order, error] {
-	return func(yield func(order.Order, error) bool) {
-		err := b.db.EachOrder(ctx, b.Store.ID, b.from, b.until, func(o order.Order) error {
-			if !yield(o, nil) {
-				return errEnough
-			}
-			return nil
-		})
-		if err != nil && !errors.Is(err, errEnough) {
-			yield(order.Order{}, err)
-		}
-	}
+	return ordercsv.Write(w, b.Store.Zone(), func(visit func(order.Order) error) error {
+		return b.db.EachOrder(ctx, b.Store.ID, b.from, b.until, visit)
+	})
 }
 
 // Changes lists who changed what in a store, newest first. The empty store is the installation, and the empty kind

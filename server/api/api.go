@@ -15,6 +15,7 @@ import (
 	"upnext/internal/ratelimit"
 	"upnext/internal/record"
 	"upnext/internal/shop"
+	"upnext/internal/webhook/outbox"
 	"upnext/realtime"
 	"upnext/server/api/wire"
 	"upnext/worker"
@@ -36,6 +37,7 @@ type API struct {
 	Rates   *ratelimit.Callers
 	// DeadLetters can retry only the topics that this node knows.
 	DeadLetters *worker.DeadLetters
+	Outbox      *outbox.Outbox
 	// Payments checks a payment service's signature. If it is nil, callbacks are refused.
 	Payments *webhooks.Webhook
 	// PublicURL begins the links in answers. If it is empty, they follow the request's own host.
@@ -46,6 +48,9 @@ type API struct {
 var public = []string{
 	"GET /orders/:id/status",
 	"POST /payments",
+	"POST /accounts",
+	"POST /guests",
+	"POST /sessions",
 }
 
 // Mount adds the routes.

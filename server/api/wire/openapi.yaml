@@ -7,7 +7,7 @@ info:
     Errors are `application/problem+json` with a stable `code`. Unknown fields in a body are ignored.
 
     Any POST may carry `Idempotency-Key`. The same key and body give the first answer again for at least 24 hours,
-    and another body gets 422. A key belongs to one caller and one path.
+    and another body gets 422. A key belongs to one caller and one path. The routes that sign in ignore it.
 
     The WebSocket `/ws/orders/{id}`, outside `/api/v1`, needs no key. It sends a `Status` at once and on each change.
 servers:
@@ -19,6 +19,9 @@ tags:
   - name: Menu
   - name: Orders
   - name: Checkout
+  - name: Sign-in
+  - name: People
+  - name: Webhooks
   - name: Riders
   - name: Ready times
   - name: Dead letters
@@ -380,6 +383,338 @@ paths:
       description: An overdue order keeps its place in the line.
       responses:
         "204": { description: The letter is closed }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/menu.csv:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    get:
+      tags: [Menu]
+      operationId: exportMenu
+      summary: Export the menu, in the form that an import takes
+      responses:
+        "200": { description: The menu, content: { text/csv: { schema: { type: string } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/menu-imports:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    post:
+      tags: [Menu]
+      operationId: importMenu
+      summary: Import a CSV menu, all or nothing
+      description: |
+        It adds and changes products by `sku`, and removes none. A column that the file lacks keeps its values.
+        A refusal names the row, the column and the cause. The file holds at most 1 MiB.
+      parameters:
+        - { name: preview, in: query, description: Change nothing., schema: { type: boolean } }
+        - { name: encoding, in: query, description: "Such as `gb18030`. The default is UTF-8.", schema: { type: string } }
+      requestBody:
+        required: true
+        content: { text/csv: { schema: { type: string, format: binary } } }
+      responses:
+        "200": { description: What was done or would be, content: { application/json: { schema: { $ref: "#/components/schemas/MenuImport" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/orders.csv:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    get:
+      tags: [Orders]
+      operationId: exportOrders
+      summary: Export a store's orders, oldest first
+      parameters:
+        - { name: from, in: query, description: Orders placed from this time. By default the first., schema: { $ref: "#/components/schemas/TimeText" } }
+        - { name: until, in: query, description: Orders placed before this time. By default now., schema: { $ref: "#/components/schemas/TimeText" } }
+      responses:
+        "200": { description: A row for each order, content: { text/csv: { schema: { type: string } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /accounts:
+    post:
+      tags: [Sign-in]
+      operationId: signUp
+      summary: Make a customer's account and sign it in
+      description: |
+        With a guest's token, the account takes over the guest's orders and wallet.
+      security: []
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Credentials" } } }
+      responses:
+        "201": { description: The session, content: { application/json: { schema: { $ref: "#/components/schemas/Session" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /guests:
+    post:
+      tags: [Sign-in]
+      operationId: signInGuest
+      summary: Sign in a new customer who has no password
+      security: []
+      responses:
+        "201": { description: The session, content: { application/json: { schema: { $ref: "#/components/schemas/Session" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /sessions:
+    post:
+      tags: [Sign-in]
+      operationId: signIn
+      summary: Sign in with a password
+      description: |
+        A name gets 10 tries in 10 minutes, and then 429.
+      security: []
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/Credentials" } } }
+      responses:
+        "201": { description: The session, content: { application/json: { schema: { $ref: "#/components/schemas/Session" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+    delete:
+      tags: [Sign-in]
+      operationId: signOutEverywhere
+      summary: End all of the caller's sessions
+      responses:
+        "204": { description: Ended }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /sessions/current:
+    delete:
+      tags: [Sign-in]
+      operationId: signOut
+      summary: End this session
+      responses:
+        "204": { description: Ended }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /me:
+    get:
+      tags: [Sign-in]
+      operationId: getCaller
+      summary: Say who holds this key or token
+      responses:
+        "200": { description: The caller, content: { application/json: { schema: { $ref: "#/components/schemas/Caller" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /me/password:
+    put:
+      tags: [Sign-in]
+      operationId: changePassword
+      summary: Change the caller's password
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/PasswordChange" } } }
+      responses:
+        "200": { description: A new session. All others have ended., content: { application/json: { schema: { $ref: "#/components/schemas/Session" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /people:
+    get:
+      tags: [People]
+      operationId: listPeople
+      summary: List those whom the caller manages, by name
+      responses:
+        "200": { description: The people, content: { application/json: { schema: { $ref: "#/components/schemas/PersonList" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+    post:
+      tags: [People]
+      operationId: addPerson
+      summary: Give someone a sign-in
+      description: |
+        A manager, or a key that is limited to stores, can add only staff and riders, for its own stores.
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewPerson" } } }
+      responses:
+        "201": { description: The person, content: { application/json: { schema: { $ref: "#/components/schemas/Person" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /people/{id}:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    patch:
+      tags: [People]
+      operationId: changePerson
+      summary: Change a role, stores or a password, and end the person's sessions
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/PersonChange" } } }
+      responses:
+        "200": { description: The person, content: { application/json: { schema: { $ref: "#/components/schemas/Person" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+    delete:
+      tags: [People]
+      operationId: removePerson
+      summary: Delete a sign-in
+      description: |
+        The only admin gets 409 `last_admin`.
+      responses:
+        "204": { description: Deleted }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /people/{id}/sessions:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    delete:
+      tags: [People]
+      operationId: signOutPerson
+      summary: End a person's sessions
+      responses:
+        "204": { description: Ended }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /customers:
+    get:
+      tags: [People]
+      operationId: findCustomer
+      summary: Find a customer's id by their sign-in name
+      parameters:
+        - { name: name, in: query, schema: { type: string } }
+      responses:
+        "200": { description: The customer, content: { application/json: { schema: { $ref: "#/components/schemas/Person" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /keys:
+    get:
+      tags: [People]
+      operationId: listKeys
+      summary: List the API keys, newest first
+      responses:
+        "200": { description: The keys, content: { application/json: { schema: { $ref: "#/components/schemas/KeyList" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+    post:
+      tags: [People]
+      operationId: addKey
+      summary: Make an API key
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewKey" } } }
+      responses:
+        "201": { description: The key with its secret, content: { application/json: { schema: { $ref: "#/components/schemas/Key" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /keys/{id}:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    delete:
+      tags: [People]
+      operationId: revokeKey
+      summary: Revoke a key, at once on every node
+      responses:
+        "204": { description: Revoked }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /changes:
+    get:
+      tags: [People]
+      operationId: listChanges
+      summary: List who changed wallets, people, keys and webhooks, newest first
+      parameters:
+        - $ref: "#/components/parameters/limitParam"
+        - $ref: "#/components/parameters/cursorParam"
+      responses:
+        "200": { description: A page of changes, content: { application/json: { schema: { $ref: "#/components/schemas/ChangeList" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/changes:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    get:
+      tags: [People]
+      operationId: listStoreChanges
+      summary: List who changed a store's limit, prices, coupons, sales and refunds, newest first
+      parameters:
+        - $ref: "#/components/parameters/limitParam"
+        - $ref: "#/components/parameters/cursorParam"
+      responses:
+        "200": { description: A page of changes, content: { application/json: { schema: { $ref: "#/components/schemas/ChangeList" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /webhooks:
+    get:
+      tags: [Webhooks]
+      operationId: listWebhooks
+      summary: List the webhooks and how their deliveries stand
+      responses:
+        "200": { description: The webhooks, content: { application/json: { schema: { $ref: "#/components/schemas/WebhookList" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+    post:
+      tags: [Webhooks]
+      operationId: addWebhook
+      summary: Send order events to a URL from now on
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/NewWebhook" } } }
+      responses:
+        "201": { description: The webhook with its secret, content: { application/json: { schema: { $ref: "#/components/schemas/Webhook" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /webhooks/{id}:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    get:
+      tags: [Webhooks]
+      operationId: getWebhook
+      summary: Read a webhook
+      responses:
+        "200": { description: The webhook, content: { application/json: { schema: { $ref: "#/components/schemas/Webhook" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+    patch:
+      tags: [Webhooks]
+      operationId: changeWebhook
+      summary: Change a webhook's URL or types, and retry at once
+      requestBody:
+        required: true
+        content: { application/json: { schema: { $ref: "#/components/schemas/WebhookChange" } } }
+      responses:
+        "200": { description: The webhook, content: { application/json: { schema: { $ref: "#/components/schemas/Webhook" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+    delete:
+      tags: [Webhooks]
+      operationId: removeWebhook
+      summary: Delete a webhook, with whatever it has not been sent
+      responses:
+        "204": { description: Deleted }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /webhooks/{id}/failures:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    get:
+      tags: [Webhooks]
+      operationId: listWebhookFailures
+      summary: List the messages that were given up on, in the order of sending
+      parameters:
+        - $ref: "#/components/parameters/limitParam"
+      responses:
+        "200": { description: The first failures, content: { application/json: { schema: { $ref: "#/components/schemas/WebhookFailureList" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /webhooks/{id}/failures/replay:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    post:
+      tags: [Webhooks]
+      operationId: replayWebhookFailures
+      summary: Try failures once more, in the background
+      description: |
+        Those that get through leave the list.
+      requestBody:
+        content: { application/json: { schema: { $ref: "#/components/schemas/FailureChoice" } } }
+      responses:
+        "202": { description: How many will be tried, content: { application/json: { schema: { $ref: "#/components/schemas/FailureCount" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /webhooks/{id}/failures/dismiss:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    post:
+      tags: [Webhooks]
+      operationId: dismissWebhookFailures
+      summary: Forget failures
+      requestBody:
+        content: { application/json: { schema: { $ref: "#/components/schemas/FailureChoice" } } }
+      responses:
+        "200": { description: How many were forgotten, content: { application/json: { schema: { $ref: "#/components/schemas/FailureCount" } } } }
         default: { $ref: "#/components/responses/Refusal" }
 
   /stores/{store}/quotes:
@@ -844,6 +1179,206 @@ components:
       required: [code]
       properties:
         code: { type: string }
+
+    MenuImport:
+      type: object
+      required: [applied, added, changed, unchanged, kept, ignored_columns]
+      properties:
+        applied: { type: boolean, description: False for a preview. }
+        added: { type: array, items: { $ref: "#/components/schemas/Product" } }
+        changed: { type: array, items: { $ref: "#/components/schemas/MenuCellChange" } }
+        unchanged: { type: array, items: { type: string }, description: SKUs whose row says what the menu did already. }
+        kept: { type: array, items: { type: string }, description: SKUs that are on the menu and not in the file. }
+        ignored_columns: { type: array, items: { type: string } }
+    MenuCellChange:
+      type: object
+      required: [sku, column, was, became]
+      properties:
+        sku: { type: string, x-go-name: SKU }
+        column: { type: string }
+        was: { type: string }
+        became: { type: string }
+
+    Role:
+      type: string
+      enum: [admin, manager, staff, rider, customer]
+      x-go-type: account.Role
+      x-go-type-import: { path: upnext/internal/account }
+      x-go-type-skip-optional-pointer: true
+    StoreIDs: { type: array, maxItems: 500, items: { $ref: "#/components/schemas/ChosenID" }, x-go-type-skip-optional-pointer: true }
+    Password: { type: string, minLength: 8, maxLength: 256 }
+    Credentials:
+      type: object
+      required: [name, password]
+      properties:
+        name: { type: string, maxLength: 100 }
+        password: { $ref: "#/components/schemas/Password" }
+    PasswordChange:
+      type: object
+      required: [current, password]
+      properties:
+        current: { type: string }
+        password: { $ref: "#/components/schemas/Password" }
+    Caller:
+      type: object
+      required: [role, stores, guest]
+      properties:
+        role: { $ref: "#/components/schemas/Role" }
+        name: { type: string, x-go-type-skip-optional-pointer: true }
+        stores: { $ref: "#/components/schemas/StoreIDs" }
+        customer: { type: string, description: The id for the wallet and history routes., x-go-type-skip-optional-pointer: true }
+        guest: { type: boolean }
+    Session:
+      type: object
+      required: [token, expires_at, caller]
+      properties:
+        token: { type: string, description: Send it as the bearer. }
+        expires_at: { type: string, format: date-time, description: It moves on with use. }
+        caller: { $ref: "#/components/schemas/Caller" }
+    NewPerson:
+      type: object
+      required: [name, password, role]
+      properties:
+        name: { type: string, maxLength: 100 }
+        password: { $ref: "#/components/schemas/Password" }
+        role: { $ref: "#/components/schemas/Role" }
+        stores: { $ref: "#/components/schemas/StoreIDs" }
+    PersonChange:
+      type: object
+      properties:
+        password: { $ref: "#/components/schemas/Password" }
+        role: { $ref: "#/components/schemas/Role" }
+        stores: { $ref: "#/components/schemas/StoreIDs" }
+    Person:
+      type: object
+      required: [id, name, role, stores, created_at]
+      properties:
+        id: { type: string }
+        name: { type: string }
+        role: { $ref: "#/components/schemas/Role" }
+        stores: { $ref: "#/components/schemas/StoreIDs" }
+        created_at: { type: string, format: date-time }
+    PersonList:
+      type: object
+      required: [people]
+      properties:
+        people: { type: array, items: { $ref: "#/components/schemas/Person" } }
+    NewKey:
+      type: object
+      description: Give either `stores` or `unrestricted`.
+      required: [name]
+      properties:
+        name: { type: string, maxLength: 100 }
+        stores: { $ref: "#/components/schemas/StoreIDs" }
+        unrestricted: { type: boolean, x-go-type-skip-optional-pointer: true }
+    Key:
+      type: object
+      required: [id, name, stores, unrestricted, hint, created_at]
+      properties:
+        id: { type: string }
+        name: { type: string }
+        stores: { $ref: "#/components/schemas/StoreIDs" }
+        unrestricted: { type: boolean }
+        secret: { type: string, description: Only in the answer that made the key., x-go-type-skip-optional-pointer: true }
+        hint: { type: string, description: The secret's last characters. }
+        created_at: { type: string, format: date-time }
+        revoked_at: { type: string, format: date-time }
+    KeyList:
+      type: object
+      required: [keys]
+      properties:
+        keys: { type: array, items: { $ref: "#/components/schemas/Key" } }
+    Change:
+      type: object
+      required: [at, actor, kind, subject, was, became]
+      properties:
+        at: { type: string, format: date-time }
+        actor: { type: string, description: "A sign-in name, or `key:` and a key's name." }
+        kind: { type: string, example: price }
+        subject: { type: string, description: "The product, customer, person or key that changed." }
+        was: { type: string }
+        became: { type: string }
+        reason: { type: string, description: Why Upnext made the change by itself., x-go-type-skip-optional-pointer: true }
+    ChangeList:
+      type: object
+      required: [changes, next_cursor]
+      properties:
+        changes: { type: array, items: { $ref: "#/components/schemas/Change" } }
+        next_cursor: { $ref: "#/components/schemas/NextCursor" }
+
+    WebhookType:
+      type: string
+      enum: [order.unpaid, order.waiting, order.making, order.ready, order.collected, order.cancelled, order.expired, sale.won]
+      x-go-type: webhook.Type
+      x-go-type-import: { path: upnext/internal/webhook }
+    WebhookTypes: { type: array, description: An empty list is every type., items: { $ref: "#/components/schemas/WebhookType" }, x-go-type-skip-optional-pointer: true }
+    NewWebhook:
+      type: object
+      description: Without `stores`, it hears of every store, later ones too.
+      required: [url]
+      properties:
+        url: { type: string, maxLength: 2000 }
+        stores: { $ref: "#/components/schemas/StoreIDs" }
+        types: { $ref: "#/components/schemas/WebhookTypes" }
+    WebhookChange:
+      type: object
+      properties:
+        url: { type: string, maxLength: 2000, x-go-type-skip-optional-pointer: true }
+        types: { $ref: "#/components/schemas/WebhookTypes" }
+    Webhook:
+      type: object
+      required: [id, url, stores, types, created_at, behind, retrying, failures]
+      properties:
+        id: { type: string }
+        url: { type: string }
+        secret: { type: string, description: Only in the answer that made the webhook., x-go-type-skip-optional-pointer: true }
+        stores: { $ref: "#/components/schemas/StoreIDs" }
+        types: { $ref: "#/components/schemas/WebhookTypes" }
+        created_at: { type: string, format: date-time }
+        behind: { type: integer, format: int64, description: Events that are still to be looked at. }
+        retrying: { type: array, items: { $ref: "#/components/schemas/WebhookRetry" } }
+        failures: { type: integer, format: int64, description: Messages that were given up on. }
+    WebhookRetry:
+      type: object
+      description: A store whose next message has failed and will be tried again.
+      required: [store, attempts, cause]
+      properties:
+        store: { type: string }
+        attempts: { type: integer }
+        cause: { type: string }
+        retry_at: { type: string, format: date-time }
+    WebhookList:
+      type: object
+      required: [webhooks]
+      properties:
+        webhooks: { type: array, items: { $ref: "#/components/schemas/Webhook" } }
+    WebhookFailure:
+      type: object
+      required: [id, store, seq, type, body, attempts, cause, failed_at, replaying]
+      properties:
+        id: { type: string, description: The message's `webhook-id`. }
+        store: { type: string }
+        seq: { type: integer, format: int64 }
+        type: { $ref: "#/components/schemas/WebhookType" }
+        body: { type: string }
+        attempts: { type: integer }
+        cause: { type: string }
+        failed_at: { type: string, format: date-time }
+        replaying: { type: boolean }
+    WebhookFailureList:
+      type: object
+      required: [failures]
+      properties:
+        failures: { type: array, items: { $ref: "#/components/schemas/WebhookFailure" } }
+    FailureChoice:
+      type: object
+      properties:
+        failure: { type: string, description: "A failure's id. Left out, it means all of the webhook's.", x-go-type-skip-optional-pointer: true }
+    FailureCount:
+      type: object
+      required: [count]
+      properties:
+        count: { type: integer, format: int64 }
 
     NewQuote:
       type: object

@@ -9,10 +9,12 @@ import (
 	"net/url"
 	"time"
 
+	"upnext/internal/account"
 	"upnext/internal/hours"
 	"upnext/internal/menu"
 	"upnext/internal/order"
 	"upnext/internal/store"
+	"upnext/internal/webhook"
 
 	"github.com/gofiber/fiber/v2"
 	"github.com/oapi-codegen/nullable"
@@ -121,8 +123,44 @@ func (e RefundReason) Valid() bool {
 // AutoLimit Lets Upnext move the limit between two bounds.
 type AutoLimit = store.AutoLimit
 
+// Caller defines model for Caller.
+type Caller struct {
+	// Customer The id for the wallet and history routes.
+	Customer string   `json:"customer,omitempty"`
+	Guest    bool     `json:"guest"`
+	Name     string   `json:"name,omitempty"`
+	Role     Role     `json:"role"`
+	Stores   StoreIDs `json:"stores"`
+}
+
 // Cart defines model for Cart.
 type Cart = menu.Cart
+
+// Change defines model for Change.
+type Change struct {
+	// Actor A sign-in name, or `key:` and a key's name.
+	Actor  string    `json:"actor"`
+	At     time.Time `json:"at"`
+	Became string    `json:"became"`
+
+	// Kind Example: price
+	Kind string `json:"kind"`
+
+	// Reason Why Upnext made the change by itself.
+	Reason string `json:"reason,omitempty"`
+
+	// Subject The product, customer, person or key that changed.
+	Subject string `json:"subject"`
+	Was     string `json:"was"`
+}
+
+// ChangeList defines model for ChangeList.
+type ChangeList struct {
+	Changes []Change `json:"changes"`
+
+	// NextCursor Null on the last page.
+	NextCursor nullable.Nullable[NextCursor] `json:"next_cursor"`
+}
 
 // ChosenID defines model for ChosenID.
 type ChosenID = string
@@ -156,6 +194,12 @@ type CouponTerms struct {
 	// Percent Rounded to the nearest minor unit, with a half going to the customer.
 	Percent  int       `json:"percent,omitempty"`
 	StartsAt *TimeText `json:"starts_at,omitempty"`
+}
+
+// Credentials defines model for Credentials.
+type Credentials struct {
+	Name     string   `json:"name"`
+	Password Password `json:"password"`
 }
 
 // DeadLetter defines model for DeadLetter.
@@ -218,6 +262,17 @@ type EtaRecord struct {
 	Sample []EtaOutcome `json:"sample"`
 }
 
+// FailureChoice defines model for FailureChoice.
+type FailureChoice struct {
+	// Failure A failure's id. Left out, it means all of the webhook's.
+	Failure string `json:"failure,omitempty"`
+}
+
+// FailureCount defines model for FailureCount.
+type FailureCount struct {
+	Count int64 `json:"count"`
+}
+
 // Fulfilment defines model for Fulfilment.
 type Fulfilment = order.Fulfilment
 
@@ -231,6 +286,27 @@ type Hours = hours.Week
 
 // Item A line of a bill, under the names and at the prices of the sale.
 type Item = order.Item
+
+// Key defines model for Key.
+type Key struct {
+	CreatedAt time.Time `json:"created_at"`
+
+	// Hint The secret's last characters.
+	Hint      string     `json:"hint"`
+	ID        string     `json:"id"`
+	Name      string     `json:"name"`
+	RevokedAt *time.Time `json:"revoked_at,omitempty"`
+
+	// Secret Only in the answer that made the key.
+	Secret       string   `json:"secret,omitempty"`
+	Stores       StoreIDs `json:"stores"`
+	Unrestricted bool     `json:"unrestricted"`
+}
+
+// KeyList defines model for KeyList.
+type KeyList struct {
+	Keys []Key `json:"keys"`
+}
 
 // LedgerEntry defines model for LedgerEntry.
 type LedgerEntry struct {
@@ -251,8 +327,39 @@ type LedgerEntryKind string
 // LimitUnit defines model for LimitUnit.
 type LimitUnit string
 
+// MenuCellChange defines model for MenuCellChange.
+type MenuCellChange struct {
+	Became string `json:"became"`
+	Column string `json:"column"`
+	SKU    string `json:"sku"`
+	Was    string `json:"was"`
+}
+
+// MenuImport defines model for MenuImport.
+type MenuImport struct {
+	Added []Product `json:"added"`
+
+	// Applied False for a preview.
+	Applied        bool             `json:"applied"`
+	Changed        []MenuCellChange `json:"changed"`
+	IgnoredColumns []string         `json:"ignored_columns"`
+
+	// Kept SKUs that are on the menu and not in the file.
+	Kept []string `json:"kept"`
+
+	// Unchanged SKUs whose row says what the menu did already.
+	Unchanged []string `json:"unchanged"`
+}
+
 // Money defines model for Money.
 type Money = int64
+
+// NewKey Give either `stores` or `unrestricted`.
+type NewKey struct {
+	Name         string   `json:"name"`
+	Stores       StoreIDs `json:"stores,omitempty"`
+	Unrestricted bool     `json:"unrestricted,omitempty"`
+}
 
 // NewOrder defines model for NewOrder.
 type NewOrder struct {
@@ -262,6 +369,14 @@ type NewOrder struct {
 	Note       string     `json:"note,omitempty"`
 	Payment    Payment    `json:"payment"`
 	Quote      string     `json:"quote,omitempty"`
+}
+
+// NewPerson defines model for NewPerson.
+type NewPerson struct {
+	Name     string   `json:"name"`
+	Password Password `json:"password"`
+	Role     Role     `json:"role"`
+	Stores   StoreIDs `json:"stores,omitempty"`
 }
 
 // NewQuote defines model for NewQuote.
@@ -277,6 +392,15 @@ type NewReceipt struct {
 
 	// PaymentID The payment service's own id.
 	PaymentID string `json:"payment_id"`
+}
+
+// NewWebhook Without `stores`, it hears of every store, later ones too.
+type NewWebhook struct {
+	Stores StoreIDs `json:"stores,omitempty"`
+
+	// Types An empty list is every type.
+	Types WebhookTypes `json:"types,omitempty"`
+	URL   string       `json:"url"`
 }
 
 // NextCursor Null on the last page.
@@ -361,6 +485,15 @@ type OrderList struct {
 // OrderStatus defines model for OrderStatus.
 type OrderStatus = order.Status
 
+// Password defines model for Password.
+type Password = string
+
+// PasswordChange defines model for PasswordChange.
+type PasswordChange struct {
+	Current  string   `json:"current"`
+	Password Password `json:"password"`
+}
+
 // Pause defines model for Pause.
 type Pause struct {
 	// ForS Left out, the pause lasts until it is ended.
@@ -374,6 +507,27 @@ type Pay struct {
 
 // Payment defines model for Payment.
 type Payment = order.Payment
+
+// Person defines model for Person.
+type Person struct {
+	CreatedAt time.Time `json:"created_at"`
+	ID        string    `json:"id"`
+	Name      string    `json:"name"`
+	Role      Role      `json:"role"`
+	Stores    StoreIDs  `json:"stores"`
+}
+
+// PersonChange defines model for PersonChange.
+type PersonChange struct {
+	Password *Password `json:"password,omitempty"`
+	Role     Role      `json:"role,omitempty"`
+	Stores   StoreIDs  `json:"stores,omitempty"`
+}
+
+// PersonList defines model for PersonList.
+type PersonList struct {
+	People []Person `json:"people"`
+}
 
 // Problem defines model for Problem.
 type Problem struct {
@@ -480,6 +634,20 @@ type RefundList struct {
 	Refunds []Refund `json:"refunds"`
 }
 
+// Role defines model for Role.
+type Role = account.Role
+
+// Session defines model for Session.
+type Session struct {
+	Caller Caller `json:"caller"`
+
+	// ExpiresAt It moves on with use.
+	ExpiresAt time.Time `json:"expires_at"`
+
+	// Token Send it as the bearer.
+	Token string `json:"token"`
+}
+
 // Statement defines model for Statement.
 type Statement struct {
 	Entries []LedgerEntry `json:"entries"`
@@ -584,6 +752,9 @@ type StoreChange struct {
 	TypicalMakingS *int `json:"typical_making_s,omitempty"`
 }
 
+// StoreIDs defines model for StoreIDs.
+type StoreIDs = []ChosenID
+
 // StoreList defines model for StoreList.
 type StoreList struct {
 	// NextCursor Null on the last page.
@@ -607,6 +778,72 @@ type Wallet struct {
 	Member      bool       `json:"member"`
 	MemberUntil *time.Time `json:"member_until,omitempty"`
 }
+
+// Webhook defines model for Webhook.
+type Webhook struct {
+	// Behind Events that are still to be looked at.
+	Behind    int64     `json:"behind"`
+	CreatedAt time.Time `json:"created_at"`
+
+	// Failures Messages that were given up on.
+	Failures int64          `json:"failures"`
+	ID       string         `json:"id"`
+	Retrying []WebhookRetry `json:"retrying"`
+
+	// Secret Only in the answer that made the webhook.
+	Secret string   `json:"secret,omitempty"`
+	Stores StoreIDs `json:"stores"`
+
+	// Types An empty list is every type.
+	Types WebhookTypes `json:"types"`
+	URL   string       `json:"url"`
+}
+
+// WebhookChange defines model for WebhookChange.
+type WebhookChange struct {
+	// Types An empty list is every type.
+	Types WebhookTypes `json:"types,omitempty"`
+	URL   string       `json:"url,omitempty"`
+}
+
+// WebhookFailure defines model for WebhookFailure.
+type WebhookFailure struct {
+	Attempts int       `json:"attempts"`
+	Body     string    `json:"body"`
+	Cause    string    `json:"cause"`
+	FailedAt time.Time `json:"failed_at"`
+
+	// ID The message's `webhook-id`.
+	ID        string      `json:"id"`
+	Replaying bool        `json:"replaying"`
+	Seq       int64       `json:"seq"`
+	Store     string      `json:"store"`
+	Type      WebhookType `json:"type"`
+}
+
+// WebhookFailureList defines model for WebhookFailureList.
+type WebhookFailureList struct {
+	Failures []WebhookFailure `json:"failures"`
+}
+
+// WebhookList defines model for WebhookList.
+type WebhookList struct {
+	Webhooks []Webhook `json:"webhooks"`
+}
+
+// WebhookRetry A store whose next message has failed and will be tried again.
+type WebhookRetry struct {
+	Attempts int        `json:"attempts"`
+	Cause    string     `json:"cause"`
+	RetryAt  *time.Time `json:"retry_at,omitempty"`
+	Store    string     `json:"store"`
+}
+
+// WebhookType defines model for WebhookType.
+type WebhookType = webhook.Type
+
+// WebhookTypes An empty list is every type.
+type WebhookTypes = []WebhookType
 
 // CursorParam defines model for cursorParam.
 type CursorParam = string
@@ -647,6 +884,19 @@ type ProductChangeBody = ProductChange
 // StoreChangeBody defines model for StoreChangeBody.
 type StoreChangeBody = StoreChange
 
+// ListChangesParams defines parameters for ListChanges.
+type ListChangesParams struct {
+	Limit *LimitParam `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The last page's `next_cursor`.
+	Cursor *CursorParam `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// FindCustomerParams defines parameters for FindCustomer.
+type FindCustomerParams struct {
+	Name *string `form:"name,omitempty" json:"name,omitempty"`
+}
+
 // GetHistoryParams defines parameters for GetHistory.
 type GetHistoryParams struct {
 	Limit *LimitParam `form:"limit,omitempty" json:"limit,omitempty"`
@@ -681,6 +931,14 @@ type ListStoresParams struct {
 	Cursor *CursorParam `form:"cursor,omitempty" json:"cursor,omitempty"`
 }
 
+// ListStoreChangesParams defines parameters for ListStoreChanges.
+type ListStoreChangesParams struct {
+	Limit *LimitParam `form:"limit,omitempty" json:"limit,omitempty"`
+
+	// Cursor The last page's `next_cursor`.
+	Cursor *CursorParam `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
 // GetEtaRecordParams defines parameters for GetEtaRecord.
 type GetEtaRecordParams struct {
 	// From Orders placed from this time. By default 7 days before `until`.
@@ -690,6 +948,15 @@ type GetEtaRecordParams struct {
 	Until *TimeText `form:"until,omitempty" json:"until,omitempty"`
 }
 
+// ImportMenuParams defines parameters for ImportMenu.
+type ImportMenuParams struct {
+	// Preview Change nothing.
+	Preview *bool `form:"preview,omitempty" json:"preview,omitempty"`
+
+	// Encoding Such as `gb18030`. The default is UTF-8.
+	Encoding *string `form:"encoding,omitempty" json:"encoding,omitempty"`
+}
+
 // ListOrdersParams defines parameters for ListOrders.
 type ListOrdersParams struct {
 	Status *OrderStatus `form:"status,omitempty" json:"status,omitempty"`
@@ -697,6 +964,15 @@ type ListOrdersParams struct {
 
 	// Cursor The last page's `next_cursor`.
 	Cursor *CursorParam `form:"cursor,omitempty" json:"cursor,omitempty"`
+}
+
+// ExportOrdersParams defines parameters for ExportOrders.
+type ExportOrdersParams struct {
+	// From Orders placed from this time. By default the first.
+	From *TimeText `form:"from,omitempty" json:"from,omitempty"`
+
+	// Until Orders placed before this time. By default now.
+	Until *TimeText `form:"until,omitempty" json:"until,omitempty"`
 }
 
 // ListRefundsParams defines parameters for ListRefunds.
@@ -713,8 +989,22 @@ type ExportTraceParams struct {
 	Until *TimeText `form:"until,omitempty" json:"until,omitempty"`
 }
 
+// ListWebhookFailuresParams defines parameters for ListWebhookFailures.
+type ListWebhookFailuresParams struct {
+	Limit *LimitParam `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
+// SignUpJSONRequestBody defines body for SignUp for application/json ContentType.
+type SignUpJSONRequestBody = Credentials
+
 // TopUpWalletJSONRequestBody defines body for TopUpWallet for application/json ContentType.
 type TopUpWalletJSONRequestBody = TopUp
+
+// AddKeyJSONRequestBody defines body for AddKey for application/json ContentType.
+type AddKeyJSONRequestBody = NewKey
+
+// ChangePasswordJSONRequestBody defines body for ChangePassword for application/json ContentType.
+type ChangePasswordJSONRequestBody = PasswordChange
 
 // HandOverOrderJSONRequestBody defines body for HandOverOrder for application/json ContentType.
 type HandOverOrderJSONRequestBody = HandOver
@@ -724,6 +1014,15 @@ type PayOrderJSONRequestBody = Pay
 
 // ReceivePaymentJSONRequestBody defines body for ReceivePayment for application/json ContentType.
 type ReceivePaymentJSONRequestBody = NewReceipt
+
+// AddPersonJSONRequestBody defines body for AddPerson for application/json ContentType.
+type AddPersonJSONRequestBody = NewPerson
+
+// ChangePersonJSONRequestBody defines body for ChangePerson for application/json ContentType.
+type ChangePersonJSONRequestBody = PersonChange
+
+// SignInJSONRequestBody defines body for SignIn for application/json ContentType.
+type SignInJSONRequestBody = Credentials
 
 // PatchStoreJSONRequestBody defines body for PatchStore for application/json ContentType.
 type PatchStoreJSONRequestBody = StoreChange
@@ -749,8 +1048,29 @@ type PutProductJSONRequestBody = ProductChange
 // QuoteCartJSONRequestBody defines body for QuoteCart for application/json ContentType.
 type QuoteCartJSONRequestBody = NewQuote
 
+// AddWebhookJSONRequestBody defines body for AddWebhook for application/json ContentType.
+type AddWebhookJSONRequestBody = NewWebhook
+
+// ChangeWebhookJSONRequestBody defines body for ChangeWebhook for application/json ContentType.
+type ChangeWebhookJSONRequestBody = WebhookChange
+
+// DismissWebhookFailuresJSONRequestBody defines body for DismissWebhookFailures for application/json ContentType.
+type DismissWebhookFailuresJSONRequestBody = FailureChoice
+
+// ReplayWebhookFailuresJSONRequestBody defines body for ReplayWebhookFailures for application/json ContentType.
+type ReplayWebhookFailuresJSONRequestBody = FailureChoice
+
 // ServerInterface represents all server handlers.
 type ServerInterface interface {
+	// SignUp Make a customer's account and sign it in
+	// (POST /accounts)
+	SignUp(c *fiber.Ctx) error
+	// ListChanges List who changed wallets, people, keys and webhooks, newest first
+	// (GET /changes)
+	ListChanges(c *fiber.Ctx, params ListChangesParams) error
+	// FindCustomer Find a customer's id by their sign-in name
+	// (GET /customers)
+	FindCustomer(c *fiber.Ctx, params FindCustomerParams) error
 	// GetHistory List a customer's orders in every store, newest first
 	// (GET /customers/{customer}/orders)
 	GetHistory(c *fiber.Ctx, customer CustomerParam, params GetHistoryParams) error
@@ -772,6 +1092,24 @@ type ServerInterface interface {
 	// RetryDeadLetter Apply a letter's message again
 	// (POST /dead-letters/{id}/retry)
 	RetryDeadLetter(c *fiber.Ctx, id IDParam) error
+	// SignInGuest Sign in a new customer who has no password
+	// (POST /guests)
+	SignInGuest(c *fiber.Ctx) error
+	// ListKeys List the API keys, newest first
+	// (GET /keys)
+	ListKeys(c *fiber.Ctx) error
+	// AddKey Make an API key
+	// (POST /keys)
+	AddKey(c *fiber.Ctx) error
+	// RevokeKey Revoke a key, at once on every node
+	// (DELETE /keys/{id})
+	RevokeKey(c *fiber.Ctx, id IDParam) error
+	// GetCaller Say who holds this key or token
+	// (GET /me)
+	GetCaller(c *fiber.Ctx) error
+	// ChangePassword Change the caller's password
+	// (PUT /me/password)
+	ChangePassword(c *fiber.Ctx) error
 	// GetOrder Read an order, as its store or its owner
 	// (GET /orders/{id})
 	GetOrder(c *fiber.Ctx, id IDParam) error
@@ -808,6 +1146,30 @@ type ServerInterface interface {
 	// ReceivePayment A payment service's callback
 	// (POST /payments)
 	ReceivePayment(c *fiber.Ctx) error
+	// ListPeople List those whom the caller manages, by name
+	// (GET /people)
+	ListPeople(c *fiber.Ctx) error
+	// AddPerson Give someone a sign-in
+	// (POST /people)
+	AddPerson(c *fiber.Ctx) error
+	// RemovePerson Delete a sign-in
+	// (DELETE /people/{id})
+	RemovePerson(c *fiber.Ctx, id IDParam) error
+	// ChangePerson Change a role, stores or a password, and end the person's sessions
+	// (PATCH /people/{id})
+	ChangePerson(c *fiber.Ctx, id IDParam) error
+	// SignOutPerson End a person's sessions
+	// (DELETE /people/{id}/sessions)
+	SignOutPerson(c *fiber.Ctx, id IDParam) error
+	// SignOutEverywhere End all of the caller's sessions
+	// (DELETE /sessions)
+	SignOutEverywhere(c *fiber.Ctx) error
+	// SignIn Sign in with a password
+	// (POST /sessions)
+	SignIn(c *fiber.Ctx) error
+	// SignOut End this session
+	// (DELETE /sessions/current)
+	SignOut(c *fiber.Ctx) error
 	// ListStores List the caller's stores, by id
 	// (GET /stores)
 	ListStores(c *fiber.Ctx, params ListStoresParams) error
@@ -820,6 +1182,9 @@ type ServerInterface interface {
 	// PutStore Make or change a store
 	// (PUT /stores/{store})
 	PutStore(c *fiber.Ctx, store StoreParam) error
+	// ListStoreChanges List who changed a store's limit, prices, coupons, sales and refunds, newest first
+	// (GET /stores/{store}/changes)
+	ListStoreChanges(c *fiber.Ctx, store StoreParam, params ListStoreChangesParams) error
 	// ListCoupons List a store's coupons
 	// (GET /stores/{store}/coupons)
 	ListCoupons(c *fiber.Ctx, store StoreParam) error
@@ -832,12 +1197,21 @@ type ServerInterface interface {
 	// GetEtaRecord Compare what a store's orders were told with what happened
 	// (GET /stores/{store}/eta-record)
 	GetEtaRecord(c *fiber.Ctx, store StoreParam, params GetEtaRecordParams) error
+	// ImportMenu Import a CSV menu, all or nothing
+	// (POST /stores/{store}/menu-imports)
+	ImportMenu(c *fiber.Ctx, store StoreParam, params ImportMenuParams) error
+	// ExportMenu Export the menu, in the form that an import takes
+	// (GET /stores/{store}/menu.csv)
+	ExportMenu(c *fiber.Ctx, store StoreParam) error
 	// ListOrders List a store's orders, oldest first
 	// (GET /stores/{store}/orders)
 	ListOrders(c *fiber.Ctx, store StoreParam, params ListOrdersParams) error
 	// PlaceOrder Place an order
 	// (POST /stores/{store}/orders)
 	PlaceOrder(c *fiber.Ctx, store StoreParam) error
+	// ExportOrders Export a store's orders, oldest first
+	// (GET /stores/{store}/orders.csv)
+	ExportOrders(c *fiber.Ctx, store StoreParam, params ExportOrdersParams) error
 	// PauseStore Refuse new orders, and finish those in hand
 	// (POST /stores/{store}/pause)
 	PauseStore(c *fiber.Ctx, store StoreParam) error
@@ -871,6 +1245,30 @@ type ServerInterface interface {
 	// ExportTrace Export a store's history as a trace
 	// (GET /stores/{store}/trace.csv)
 	ExportTrace(c *fiber.Ctx, store StoreParam, params ExportTraceParams) error
+	// ListWebhooks List the webhooks and how their deliveries stand
+	// (GET /webhooks)
+	ListWebhooks(c *fiber.Ctx) error
+	// AddWebhook Send order events to a URL from now on
+	// (POST /webhooks)
+	AddWebhook(c *fiber.Ctx) error
+	// RemoveWebhook Delete a webhook, with whatever it has not been sent
+	// (DELETE /webhooks/{id})
+	RemoveWebhook(c *fiber.Ctx, id IDParam) error
+	// GetWebhook Read a webhook
+	// (GET /webhooks/{id})
+	GetWebhook(c *fiber.Ctx, id IDParam) error
+	// ChangeWebhook Change a webhook's URL or types, and retry at once
+	// (PATCH /webhooks/{id})
+	ChangeWebhook(c *fiber.Ctx, id IDParam) error
+	// ListWebhookFailures List the messages that were given up on, in the order of sending
+	// (GET /webhooks/{id}/failures)
+	ListWebhookFailures(c *fiber.Ctx, id IDParam, params ListWebhookFailuresParams) error
+	// DismissWebhookFailures Forget failures
+	// (POST /webhooks/{id}/failures/dismiss)
+	DismissWebhookFailures(c *fiber.Ctx, id IDParam) error
+	// ReplayWebhookFailures Try failures once more, in the background
+	// (POST /webhooks/{id}/failures/replay)
+	ReplayWebhookFailures(c *fiber.Ctx, id IDParam) error
 }
 
 // ServerInterfaceWrapper converts contexts to parameters.
@@ -881,6 +1279,105 @@ type ServerInterfaceWrapper struct {
 
 type MiddlewareFunc fiber.Handler
 type HandlerMiddlewareFunc func(c *fiber.Ctx, next fiber.Handler) error
+
+// SignUp operation middleware
+func (siw *ServerInterfaceWrapper) SignUp(c *fiber.Ctx) error {
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.SignUp(c)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// ListChanges operation middleware
+func (siw *ServerInterfaceWrapper) ListChanges(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListChangesParams
+
+	var query url.Values
+	query, err = url.ParseQuery(string(c.Request().URI().QueryString()))
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for query string: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", query, &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter limit: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", query, &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter cursor: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ListChanges(c, params)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// FindCustomer operation middleware
+func (siw *ServerInterfaceWrapper) FindCustomer(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params FindCustomerParams
+
+	var query url.Values
+	query, err = url.ParseQuery(string(c.Request().URI().QueryString()))
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for query string: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "name" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "name", query, &params.Name, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter name: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.FindCustomer(c, params)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
 
 // GetHistory operation middleware
 func (siw *ServerInterfaceWrapper) GetHistory(c *fiber.Ctx) error {
@@ -1148,6 +1645,125 @@ func (siw *ServerInterfaceWrapper) RetryDeadLetter(c *fiber.Ctx) error {
 
 	handler := func(c *fiber.Ctx) error {
 		return siw.Handler.RetryDeadLetter(c, id)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// SignInGuest operation middleware
+func (siw *ServerInterfaceWrapper) SignInGuest(c *fiber.Ctx) error {
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.SignInGuest(c)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// ListKeys operation middleware
+func (siw *ServerInterfaceWrapper) ListKeys(c *fiber.Ctx) error {
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ListKeys(c)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// AddKey operation middleware
+func (siw *ServerInterfaceWrapper) AddKey(c *fiber.Ctx) error {
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.AddKey(c)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// RevokeKey operation middleware
+func (siw *ServerInterfaceWrapper) RevokeKey(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id IDParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", c.Params("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter id: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.RevokeKey(c, id)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// GetCaller operation middleware
+func (siw *ServerInterfaceWrapper) GetCaller(c *fiber.Ctx) error {
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.GetCaller(c)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// ChangePassword operation middleware
+func (siw *ServerInterfaceWrapper) ChangePassword(c *fiber.Ctx) error {
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ChangePassword(c)
 	}
 
 	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
@@ -1498,6 +2114,183 @@ func (siw *ServerInterfaceWrapper) ReceivePayment(c *fiber.Ctx) error {
 	return handler(c)
 }
 
+// ListPeople operation middleware
+func (siw *ServerInterfaceWrapper) ListPeople(c *fiber.Ctx) error {
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ListPeople(c)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// AddPerson operation middleware
+func (siw *ServerInterfaceWrapper) AddPerson(c *fiber.Ctx) error {
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.AddPerson(c)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// RemovePerson operation middleware
+func (siw *ServerInterfaceWrapper) RemovePerson(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id IDParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", c.Params("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter id: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.RemovePerson(c, id)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// ChangePerson operation middleware
+func (siw *ServerInterfaceWrapper) ChangePerson(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id IDParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", c.Params("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter id: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ChangePerson(c, id)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// SignOutPerson operation middleware
+func (siw *ServerInterfaceWrapper) SignOutPerson(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id IDParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", c.Params("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter id: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.SignOutPerson(c, id)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// SignOutEverywhere operation middleware
+func (siw *ServerInterfaceWrapper) SignOutEverywhere(c *fiber.Ctx) error {
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.SignOutEverywhere(c)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// SignIn operation middleware
+func (siw *ServerInterfaceWrapper) SignIn(c *fiber.Ctx) error {
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.SignIn(c)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// SignOut operation middleware
+func (siw *ServerInterfaceWrapper) SignOut(c *fiber.Ctx) error {
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.SignOut(c)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
 // ListStores operation middleware
 func (siw *ServerInterfaceWrapper) ListStores(c *fiber.Ctx) error {
 
@@ -1616,6 +2409,58 @@ func (siw *ServerInterfaceWrapper) PutStore(c *fiber.Ctx) error {
 
 	handler := func(c *fiber.Ctx) error {
 		return siw.Handler.PutStore(c, store)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// ListStoreChanges operation middleware
+func (siw *ServerInterfaceWrapper) ListStoreChanges(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "store" -------------
+	var store StoreParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "store", c.Params("store"), &store, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter store: %w", err).Error())
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListStoreChangesParams
+
+	var query url.Values
+	query, err = url.ParseQuery(string(c.Request().URI().QueryString()))
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for query string: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", query, &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter limit: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "cursor" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "cursor", query, &params.Cursor, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter cursor: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ListStoreChanges(c, store, params)
 	}
 
 	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
@@ -1784,6 +2629,87 @@ func (siw *ServerInterfaceWrapper) GetEtaRecord(c *fiber.Ctx) error {
 	return handler(c)
 }
 
+// ImportMenu operation middleware
+func (siw *ServerInterfaceWrapper) ImportMenu(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "store" -------------
+	var store StoreParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "store", c.Params("store"), &store, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter store: %w", err).Error())
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ImportMenuParams
+
+	var query url.Values
+	query, err = url.ParseQuery(string(c.Request().URI().QueryString()))
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for query string: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "preview" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "preview", query, &params.Preview, runtime.BindQueryParameterOptions{Type: "boolean", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter preview: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "encoding" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "encoding", query, &params.Encoding, runtime.BindQueryParameterOptions{Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter encoding: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ImportMenu(c, store, params)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// ExportMenu operation middleware
+func (siw *ServerInterfaceWrapper) ExportMenu(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "store" -------------
+	var store StoreParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "store", c.Params("store"), &store, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter store: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ExportMenu(c, store)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
 // ListOrders operation middleware
 func (siw *ServerInterfaceWrapper) ListOrders(c *fiber.Ctx) error {
 
@@ -1859,6 +2785,58 @@ func (siw *ServerInterfaceWrapper) PlaceOrder(c *fiber.Ctx) error {
 
 	handler := func(c *fiber.Ctx) error {
 		return siw.Handler.PlaceOrder(c, store)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// ExportOrders operation middleware
+func (siw *ServerInterfaceWrapper) ExportOrders(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "store" -------------
+	var store StoreParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "store", c.Params("store"), &store, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter store: %w", err).Error())
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ExportOrdersParams
+
+	var query url.Values
+	query, err = url.ParseQuery(string(c.Request().URI().QueryString()))
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for query string: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "from" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "from", query, &params.From, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter from: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "until" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "until", query, &params.Until, runtime.BindQueryParameterOptions{Type: "string", Format: "date-time"})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter until: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ExportOrders(c, store, params)
 	}
 
 	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
@@ -2270,6 +3248,232 @@ func (siw *ServerInterfaceWrapper) ExportTrace(c *fiber.Ctx) error {
 	return handler(c)
 }
 
+// ListWebhooks operation middleware
+func (siw *ServerInterfaceWrapper) ListWebhooks(c *fiber.Ctx) error {
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ListWebhooks(c)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// AddWebhook operation middleware
+func (siw *ServerInterfaceWrapper) AddWebhook(c *fiber.Ctx) error {
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.AddWebhook(c)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// RemoveWebhook operation middleware
+func (siw *ServerInterfaceWrapper) RemoveWebhook(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id IDParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", c.Params("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter id: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.RemoveWebhook(c, id)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// GetWebhook operation middleware
+func (siw *ServerInterfaceWrapper) GetWebhook(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id IDParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", c.Params("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter id: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.GetWebhook(c, id)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// ChangeWebhook operation middleware
+func (siw *ServerInterfaceWrapper) ChangeWebhook(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id IDParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", c.Params("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter id: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ChangeWebhook(c, id)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// ListWebhookFailures operation middleware
+func (siw *ServerInterfaceWrapper) ListWebhookFailures(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id IDParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", c.Params("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter id: %w", err).Error())
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListWebhookFailuresParams
+
+	var query url.Values
+	query, err = url.ParseQuery(string(c.Request().URI().QueryString()))
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for query string: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", query, &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter limit: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ListWebhookFailures(c, id, params)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// DismissWebhookFailures operation middleware
+func (siw *ServerInterfaceWrapper) DismissWebhookFailures(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id IDParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", c.Params("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter id: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.DismissWebhookFailures(c, id)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// ReplayWebhookFailures operation middleware
+func (siw *ServerInterfaceWrapper) ReplayWebhookFailures(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id IDParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", c.Params("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter id: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ReplayWebhookFailures(c, id)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
 // FiberServerOptions provides options for the Fiber server.
 type FiberServerOptions struct {
 	BaseURL            string
@@ -2354,6 +3558,64 @@ func RegisterHandlersWithOptions(router fiber.Router, si ServerInterface, option
 	router.Post(options.BaseURL+"/dead-letters/:id/retry", wrapper.RetryDeadLetter)
 
 	router.Post(options.BaseURL+"/dead-letters/:id/dismiss", wrapper.DismissDeadLetter)
+
+	router.Get(options.BaseURL+"/stores/:store/menu.csv", wrapper.ExportMenu)
+
+	router.Post(options.BaseURL+"/stores/:store/menu-imports", wrapper.ImportMenu)
+
+	router.Get(options.BaseURL+"/stores/:store/orders.csv", wrapper.ExportOrders)
+
+	router.Post(options.BaseURL+"/accounts", wrapper.SignUp)
+
+	router.Post(options.BaseURL+"/guests", wrapper.SignInGuest)
+
+	router.Delete(options.BaseURL+"/sessions", wrapper.SignOutEverywhere)
+
+	router.Post(options.BaseURL+"/sessions", wrapper.SignIn)
+
+	router.Delete(options.BaseURL+"/sessions/current", wrapper.SignOut)
+
+	router.Get(options.BaseURL+"/me", wrapper.GetCaller)
+
+	router.Put(options.BaseURL+"/me/password", wrapper.ChangePassword)
+
+	router.Get(options.BaseURL+"/people", wrapper.ListPeople)
+
+	router.Post(options.BaseURL+"/people", wrapper.AddPerson)
+
+	router.Delete(options.BaseURL+"/people/:id", wrapper.RemovePerson)
+
+	router.Patch(options.BaseURL+"/people/:id", wrapper.ChangePerson)
+
+	router.Delete(options.BaseURL+"/people/:id/sessions", wrapper.SignOutPerson)
+
+	router.Get(options.BaseURL+"/customers", wrapper.FindCustomer)
+
+	router.Get(options.BaseURL+"/keys", wrapper.ListKeys)
+
+	router.Post(options.BaseURL+"/keys", wrapper.AddKey)
+
+	router.Delete(options.BaseURL+"/keys/:id", wrapper.RevokeKey)
+
+	router.Get(options.BaseURL+"/changes", wrapper.ListChanges)
+
+	router.Get(options.BaseURL+"/stores/:store/changes", wrapper.ListStoreChanges)
+
+	router.Get(options.BaseURL+"/webhooks", wrapper.ListWebhooks)
+
+	router.Post(options.BaseURL+"/webhooks", wrapper.AddWebhook)
+
+	router.Delete(options.BaseURL+"/webhooks/:id", wrapper.RemoveWebhook)
+
+	router.Get(options.BaseURL+"/webhooks/:id", wrapper.GetWebhook)
+
+	router.Patch(options.BaseURL+"/webhooks/:id", wrapper.ChangeWebhook)
+
+	router.Get(options.BaseURL+"/webhooks/:id/failures", wrapper.ListWebhookFailures)
+
+	router.Post(options.BaseURL+"/webhooks/:id/failures/replay", wrapper.ReplayWebhookFailures)
+
+	router.Post(options.BaseURL+"/webhooks/:id/failures/dismiss", wrapper.DismissWebhookFailures)
 
 	router.Post(options.BaseURL+"/stores/:store/quotes", wrapper.QuoteCart)
 

@@ -1,0 +1,46 @@
+package api
+
+import (
+	"cmp"
+
+	"github.com/gofiber/fiber/v2"
+
+	"upnext/internal/account"
+	"upnext/internal/record"
+	"upnext/server/api/wire"
+)
+
+// ListChanges lists the changes that belong to no store.
+func (a *API) ListChanges(c *fiber.Ctx, params wire.ListChangesParams) error {
+	if err := caller(c).RequireAny(account.Administer); err != nil {
+		return err
+	}
+	return a.sendChanges(c, "", params)
+}
+
+// ListStoreChanges lists a store's changes.
+func (a *API) ListStoreChanges(c *fiber.Ctx, store string, params wire.ListStoreChangesParams) error {
+	_, err := a.Shop.Store(c.UserContext(), store)
+	if err := cmp.Or(caller(c).Require(account.ManageStore, store), err); err != nil {
+		return err
+	}
+	return a.sendChanges(c, store, wire.ListChangesParams(params))
+}
+
+func (a *API) sendChanges(c *fiber.Ctx, store string, params wire.ListChangesParams) error {
+	size, err := pageSize(params.Limit)
+	if err != nil {
+		return err
+	}
+	found, err := a.DB.ChangesBefore(c.UserContext(), store, valueOf(params.Cursor), size+1)
+	if err != nil {
+		return err
+	}
+	found, next := page(found, size, func(change record.Change) string { return change.ID })
+	return c.JSON(wire.ChangeList{NextCursor: next, Changes: each(found, func(change record.Change) wire.Change {
+		return wire.Change{
+			At: change.At, Actor: change.Actor, Kind: string(change.Kind), Subject: change.Subject,
+			Was: change.Was, Became: change.Became, Reason: change.Reason,
+		}
+	})})
+}

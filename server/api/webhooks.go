@@ -1,0 +1,108 @@
+package api
+
+import (
+	"context"
+
+	"github.com/gofiber/fiber/v2"
+
+	"upnext/internal/account"
+	"upnext/internal/webhook"
+	"upnext/internal/webhook/outbox"
+	"upnext/server/api/wire"
+)
+
+// ListWebhooks lists the webhooks.
+func (a *API) ListWebhooks(c *fiber.Ctx) error {
+	endpoints, err := a.Outbox.Endpoints(c.UserContext(), caller(c))
+	if err != nil {
+		return err
+	}
+	return c.JSON(wire.WebhookList{Webhooks: each(endpoints, showWebhook)})
+}
+
+// AddWebhook makes a webhook.
+func (a *API) AddWebhook(c *fiber.Ctx) error {
+	given, err := body[wire.NewWebhook](c)
+	if err != nil {
+		return err
+	}
+	return sendOnce(c, a.DB, fiber.StatusCreated, func(ctx context.Context) (wire.Webhook, error) {
+		added, err := a.Outbox.Add(ctx, caller(c), webhook.Endpoint{URL: given.URL, Stores: given.Stores, Types: given.Types})
+		return showWebhook(outbox.Status{Endpoint: added}), err
+	})
+}
+
+// GetWebhook reads a webhook.
+func (a *API) GetWebhook(c *fiber.Ctx, id string) error {
+	status, err := a.Outbox.Endpoint(c.UserContext(), caller(c), id)
+	if err != nil {
+		return err
+	}
+	return c.JSON(showWebhook(status))
+}
+
+// ChangeWebhook changes a webhook's URL or types.
+func (a *API) ChangeWebhook(c *fiber.Ctx, id string) error {
+	given, err := patch[wire.WebhookChange](c)
+	if err != nil {
+		return err
+	}
+	if err := a.Outbox.Change(c.UserContext(), caller(c), id, given.URL, given.Types); err != nil {
+		return err
+	}
+	return a.GetWebhook(c, id)
+}
+
+// RemoveWebhook deletes a webhook.
+func (a *API) RemoveWebhook(c *fiber.Ctx, id string) error {
+	return sendNothing(c, a.Outbox.Remove(c.UserContext(), caller(c), id))
+}
+
+// ListWebhookFailures lists the messages that were given up on.
+func (a *API) ListWebhookFailures(c *fiber.Ctx, id string, params wire.ListWebhookFailuresParams) error {
+	size, err := pageSize(params.Limit)
+	if err != nil {
+		return err
+	}
+	failures, err := a.Outbox.Failures(c.UserContext(), caller(c), id, size)
+	if err != nil {
+		return err
+	}
+	return c.JSON(wire.WebhookFailureList{Failures: each(failures, func(f webhook.Failure) wire.WebhookFailure {
+		return wire.WebhookFailure{
+			ID: f.ID, Store: f.Store, Seq: f.Seq, Type: f.Type, Body: f.Body,
+			Attempts: f.Attempts, Cause: f.Cause, FailedAt: f.FailedAt, Replaying: f.Replaying,
+		}
+	})})
+}
+
+// ReplayWebhookFailures has failures tried once more.
+func (a *API) ReplayWebhookFailures(c *fiber.Ctx, id string) error {
+	return a.onFailures(c, id, fiber.StatusAccepted, a.Outbox.Replay)
+}
+
+// DismissWebhookFailures forgets failures.
+func (a *API) DismissWebhookFailures(c *fiber.Ctx, id string) error {
+	return a.onFailures(c, id, fiber.StatusOK, a.Outbox.Dismiss)
+}
+
+func (a *API) onFailures(c *fiber.Ctx, id string, status int, act func(context.Context, account.Principal, string, string) (int64, error)) error {
+	given, err := optionalBody[wire.FailureChoice](c)
+	if err != nil {
+		return err
+	}
+	return sendOnce(c, a.DB, status, func(ctx context.Context) (wire.FailureCount, error) {
+		count, err := act(ctx, caller(c), id, given.Failure)
+		return wire.FailureCount{Count: count}, err
+	})
+}
+
+func showWebhook(s outbox.Status) wire.Webhook {
+	return wire.Webhook{
+		ID: s.ID, URL: s.URL, Secret: s.Secret, Stores: list(s.Stores), Types: list(s.Types), CreatedAt: s.CreatedAt,
+		Behind: s.Behind, Failures: s.Failures,
+		Retrying: each(s.Retrying, func(lane webhook.Cursor) wire.WebhookRetry {
+			return wire.WebhookRetry{Store: lane.Store, Attempts: lane.Attempts, Cause: lane.Cause, RetryAt: unlessZero(lane.RetryAt)}
+		}),
+	}
+}
