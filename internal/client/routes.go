@@ -2,6 +2,7 @@ package client
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 
 	"upnext/internal/menu"
@@ -32,6 +33,12 @@ func (c Client) PutProduct(ctx context.Context, store, sku string, product wire.
 // Product reads a product.
 func (c Client) Product(ctx context.Context, store, sku string) (wire.Product, error) {
 	return Call[wire.Product](ctx, c, http.MethodGet, "/stores/"+store+"/products/"+sku, nil)
+}
+
+// Menu reads a store's products.
+func (c Client) Menu(ctx context.Context, store string) ([]wire.Product, error) {
+	list, err := Call[wire.ProductList](ctx, c, http.MethodGet, "/stores/"+store+"/products", nil)
+	return list.Products, err
 }
 
 // PutCoupon makes or replaces a coupon.
@@ -80,6 +87,12 @@ func (c Client) Orders(ctx context.Context, store string, status order.Status) (
 		}
 		cursor = page.NextCursor.MustGet()
 	}
+}
+
+// Oldest reads the first few of a store's orders that have the status.
+func (c Client) Oldest(ctx context.Context, store string, status order.Status, most int) ([]wire.Order, error) {
+	page, err := Call[wire.OrderList](ctx, c, http.MethodGet, fmt.Sprintf("/stores/%s/orders?limit=%d&status=%s", store, most, status), nil)
+	return page.Orders, err
 }
 
 // TopUp adds money to a wallet. The client needs an idempotency key.

@@ -17,6 +17,7 @@ type Console struct{ Out, Err io.Writer }
 
 type commands struct {
 	Serve         Serve         `cmd:"" help:"Run a shop, or one node of a chain."`
+	Audit         Audit         `cmd:"" help:"Check the promises against stored state. It is safe while serving."`
 	ETA           ETA           `cmd:"" name:"eta" help:"Try the ready-time estimator on a trace."`
 	ResetPassword ResetPassword `cmd:"" help:"Give someone a new password, and print it."`
 	Health        Health        `cmd:"" help:"Ask a running node whether it is ready."`

@@ -4,14 +4,10 @@ import (
 	"bufio"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"text/tabwriter"
 	"time"
-
-	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
 	"upnext/internal/eta/trace"
 	"upnext/internal/problem"
@@ -98,19 +94,12 @@ func (f TraceFlags) replay(ctx context.Context, path string, console Console) ([
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
 	options := trace.Options{Typical: f.Typical}
-	if len(rows) > 0 && isTerminal(console.Err) {
-		bar := progressbar.NewOptions(len(rows),
-			progressbar.OptionSetWriter(console.Err), progressbar.OptionSetDescription(filepath.Base(path)),
-			progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish())
-		// A bar that cannot be drawn is no reason to stop.
-		options.Progress = func() { _ = bar.Add(1) }
-		defer func() { _ = bar.Clear() }()
+	bar, done := newProgress(console, filepath.Base(path)), 0
+	defer bar.clear()
+	options.Progress = func() {
+		done++
+		bar.show(done, len(rows))
 	}
 	outcomes, err := trace.Replay(ctx, rows, options)
 	return rows, outcomes, err
-}
-
-func isTerminal(w io.Writer) bool {
-	file, ok := w.(*os.File)
-	return ok && term.IsTerminal(int(file.Fd()))
 }

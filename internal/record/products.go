@@ -13,6 +13,20 @@ type productRow struct {
 	store string
 	// place keeps the menu in the order that it was entered.
 	place int
+	// supplied is all the stock put in since the event numbered countedFrom. Only the audit reads them.
+	supplied, countedFrom int64
+}
+
+// set replaces the product, and takes any change of stock as a supply.
+func (p *productRow) set(product menu.Product, seq int64) {
+	switch {
+	case product.Stock == nil:
+	case p.Stock == nil:
+		p.supplied, p.countedFrom = *product.Stock, seq
+	default:
+		p.supplied += *product.Stock - *p.Stock
+	}
+	p.Product = product
 }
 
 var products = newTable("products", 2, func(p *productRow) []column {
@@ -20,6 +34,7 @@ var products = newTable("products", 2, func(p *productRow) []column {
 		{"store_id", &p.store}, {"sku", &p.SKU}, {"name", &p.Name}, {"category", &p.Category}, {"price", &p.Price},
 		{"member_price", &p.MemberPrice}, {"stock", &p.Stock}, {"sold_out", &p.SoldOut}, {"options", asJSON{&p.Options}},
 		{"membership_months", &p.MembershipMonths}, {"menu_place", &p.place},
+		{"supplied", &p.supplied}, {"counted_from", &p.countedFrom},
 	}
 })
 
@@ -88,9 +103,29 @@ func (tx *StoreTx) SaveProduct(ctx context.Context, product menu.Product) error 
 	if err == nil {
 		tx.writes++
 		cached := tx.products[product.SKU]
-		cached.Product, cached.changed = product, true
+		cached.set(product, tx.Store.Seq)
+		cached.changed = true
 	}
 	return err
+}
+
+// TakeStock takes units for the order whose first event is numbered placed. A negative number gives them back.
+func (tx *StoreTx) TakeStock(ctx context.Context, sku string, units, placed int64) error {
+	product, err := tx.Product(ctx, sku)
+	if err != nil && !problem.Is(err, problem.NotFound) {
+		return err
+	}
+	// Since the sale, the product may have been deleted or made unlimited.
+	if product.Stock == nil {
+		return nil
+	}
+	tx.writes++
+	cached := tx.products[sku]
+	cached.Stock, cached.changed = new(*product.Stock-units), true
+	if units < 0 && placed <= cached.countedFrom {
+		cached.supplied -= units
+	}
+	return nil
 }
 
 func (tx *StoreTx) addProduct(ctx context.Context, product menu.Product) error {
@@ -103,7 +138,9 @@ func (tx *StoreTx) addProduct(ctx context.Context, product menu.Product) error {
 	if size.count >= menu.MostProducts {
 		return problem.Invalid("sku", "a menu holds at most %d products", menu.MostProducts)
 	}
-	return products.insert(ctx, tx.Tx, productRow{product, tx.Store.ID, size.last + 1})
+	row := productRow{store: tx.Store.ID, place: size.last + 1}
+	row.set(product, tx.Store.Seq)
+	return products.insert(ctx, tx.Tx, row)
 }
 
 // DeleteProduct takes a product off the menu. Orders keep what they were sold.

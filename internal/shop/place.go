@@ -7,7 +7,6 @@ import (
 
 	"upnext/internal/ident"
 	"upnext/internal/order"
-	"upnext/internal/problem"
 	"upnext/internal/record"
 )
 
@@ -53,16 +52,7 @@ func countGoods(ctx context.Context, tx *record.StoreTx, o order.Order, sign int
 		if !item.Stocked {
 			continue
 		}
-		product, err := tx.Product(ctx, item.SKU)
-		if err != nil && !problem.Is(err, problem.NotFound) {
-			return err
-		}
-		// Since the sale, the product may have been deleted or made unlimited.
-		if product.Stock == nil {
-			continue
-		}
-		product.Stock = new(*product.Stock - int64(sign*item.Quantity))
-		if err := tx.SaveProduct(ctx, product); err != nil {
+		if err := tx.TakeStock(ctx, item.SKU, int64(sign*item.Quantity), o.Placed); err != nil {
 			return err
 		}
 	}

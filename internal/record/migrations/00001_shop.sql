@@ -57,6 +57,9 @@ CREATE TABLE products (
     options           TEXT    NOT NULL,
     membership_months BIGINT  NOT NULL,
     menu_place        BIGINT  NOT NULL,
+    -- The stock is what was supplied, less what is held by orders placed after the event counted_from.
+    supplied          BIGINT  NOT NULL,
+    counted_from      BIGINT  NOT NULL,
     PRIMARY KEY (store_id, sku)
 );
 

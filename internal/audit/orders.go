@@ -1,0 +1,85 @@
+package audit
+
+import (
+	"context"
+
+	"upnext/internal/coupon"
+	"upnext/internal/line"
+	"upnext/internal/order"
+	"upnext/internal/promise"
+	"upnext/internal/record"
+	"upnext/internal/store"
+)
+
+// ticketCount holds a store's orders to the counts in its row.
+type ticketCount struct {
+	books           *storeBooks
+	given           int64
+	making, waiting line.Load
+}
+
+func (t *ticketCount) count(o order.Order) {
+	if o.Ticket > 0 {
+		t.given++
+	}
+	if o.Status == order.Making {
+		t.making = t.making.Plus(o.KitchenItems())
+	}
+	if o.Status == order.Waiting {
+		t.waiting = t.waiting.Plus(o.KitchenItems())
+	}
+}
+
+func (t *ticketCount) check(row store.Store) {
+	if t.given != row.LastTicket {
+		t.books.find(promise.NothingLost, "%d tickets were given, and %d orders have one", row.LastTicket, t.given)
+	}
+	if t.making != row.Making || t.waiting != row.Waiting {
+		t.books.find(promise.Limited, "it counts %+v making and %+v waiting, but its orders are %+v and %+v", row.Making, row.Waiting, t.making, t.waiting)
+	}
+}
+
+// goods adds up the stock and the coupon uses that a store's orders hold.
+type goods struct {
+	stock   []record.StockCount
+	coupons []coupon.Coupon
+	// countedFrom and held are by SKU, and uses by coupon.
+	countedFrom, held, uses map[string]int64
+}
+
+func newGoods(ctx context.Context, tx *record.Tx, store string) (g goods, err error) {
+	g.countedFrom, g.held, g.uses = map[string]int64{}, map[string]int64{}, map[string]int64{}
+	if g.stock, err = tx.StockCounts(ctx, store); err != nil {
+		return g, err
+	}
+	for _, counted := range g.stock {
+		g.countedFrom[counted.SKU] = counted.From
+	}
+	g.coupons, err = tx.CouponsOf(ctx, store)
+	return g, err
+}
+
+func (g goods) count(o order.Order) {
+	if o.Status == order.Cancelled || o.Status == order.Expired {
+		return
+	}
+	g.uses[o.Coupon()]++
+	for _, item := range o.Items {
+		if item.Stocked && o.Placed > g.countedFrom[item.SKU] {
+			g.held[item.SKU] += int64(item.Quantity)
+		}
+	}
+}
+
+func (g goods) check(books *storeBooks) {
+	for _, counted := range g.stock {
+		if held := g.held[counted.SKU]; counted.Left != counted.Supplied-held {
+			books.find(promise.ExactStock, "of %d %s supplied, orders hold %d, and %d are left", counted.Supplied, counted.SKU, held, counted.Left)
+		}
+	}
+	for _, offered := range g.coupons {
+		if uses := g.uses[offered.Code]; offered.Used != uses {
+			books.find(promise.ExactMoney, "coupon %s counts %d uses, and %d orders hold one", offered.Code, offered.Used, uses)
+		}
+	}
+}
