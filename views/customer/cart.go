@@ -29,8 +29,8 @@ type CartLine struct {
 }
 
 // ChoiceKey names a choice in a few letters, which stay the same when the menu is put in another order.
-func ChoiceKey(group menu.OptionGroup, choice menu.Choice) string {
-	return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(group.Name+"\x00"+choice.Name))), 36)
+func ChoiceKey(group, choice string) string {
+	return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(group+"\x00"+choice))), 36)
 }
 
 // GroupField names the field of a product's nth option group.
@@ -41,7 +41,7 @@ func (l *CartLine) Choose(product menu.Product, choices []string) {
 	l.Name, l.Price = product.Name, product.Price
 	for _, group := range product.Options {
 		for _, choice := range group.Choices {
-			if slices.Contains(choices, ChoiceKey(group, choice)) {
+			if slices.Contains(choices, ChoiceKey(group.Name, choice.Name)) {
 				l.Options = append(l.Options, order.Option{Group: group.Name, Choice: choice.Name, Price: choice.Price})
 				l.Price += choice.Price
 			}

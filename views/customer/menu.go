@@ -87,7 +87,7 @@ func groupField(ctx context.Context, n int, group menu.OptionGroup, currency str
 	}
 	undecided := group.Required
 	for _, choice := range group.Choices {
-		chip := views.Choice{Value: ChoiceKey(group, choice), Label: choice.Name, Disabled: choice.SoldOut}
+		chip := views.Choice{Value: ChoiceKey(group.Name, choice.Name), Label: choice.Name, Disabled: choice.SoldOut}
 		if choice.SoldOut {
 			chip.Note = i18n.T(ctx, "menu.sold_out")
 		} else {
@@ -112,7 +112,7 @@ func pricesOf(product menu.Product, currency string) prices {
 	all := prices{product.Price, map[string]int64{}, money.Digits(currency)}
 	for _, group := range product.Options {
 		for _, choice := range group.Choices {
-			all.Choices[ChoiceKey(group, choice)] = choice.Price
+			all.Choices[ChoiceKey(group.Name, choice.Name)] = choice.Price
 		}
 	}
 	return all

@@ -26,6 +26,7 @@ func Register(site *web.Site) {
 	site.Get("/s/:store/item/:sku", h.item)
 	site.Post("/s/:store/item/:sku", h.addToCart)
 	site.Post("/s/:store/cart/quantity", h.setQuantity)
+	site.Post("/s/:store/cart/again", h.orderAgain)
 	site.Post("/s/:store/cart/coupon", h.setCoupon)
 	site.Get("/s/:store/checkout", h.checkout)
 	site.Post("/s/:store/checkout", h.placeOrder)

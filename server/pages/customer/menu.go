@@ -135,6 +135,26 @@ func (h handlers) setQuantity(r *web.Request) error {
 	return r.Done("")
 }
 
+// orderAgain puts what one of the reader's orders held into the cart. Checkout says if any of it cannot be had today.
+func (h handlers) orderAgain(r *web.Request) error {
+	past, err := h.Shop.Order(r.Context(), r.Customer, r.FormValue("order"))
+	if err != nil {
+		return err
+	}
+	c := readCart(r)
+	for _, item := range past.Items {
+		choices := make([]string, len(item.Options))
+		for i, option := range item.Options {
+			choices[i] = view.ChoiceKey(option.Group, option.Choice)
+		}
+		c.set(lineKey(item.SKU, choices), min(item.Quantity, view.MostQuantity))
+	}
+	if err := c.save(r); err != nil {
+		return err
+	}
+	return r.GoTo(views.MenuPath(c.store)+"/checkout", "")
+}
+
 // change sets a line's quantity. Only more of a product is checked against the menu, so that a cart which has gone
 // wrong can always be mended.
 func (s shopping) change(r *web.Request, key string, quantity int) error {

@@ -1,0 +1,253 @@
+package browser_test
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"upnext/e2e/browser"
+	"upnext/internal/account"
+	"upnext/internal/app"
+	"upnext/internal/apptest"
+	"upnext/internal/hours"
+	"upnext/internal/order"
+	"upnext/server/api/wire"
+)
+
+func TestGuestOrdersAndPaysAtTheCounter(t *testing.T) {
+	t.Parallel()
+	house := openTeaHouse(t, 1)
+	house.fillMenu()
+	ahead := house.Place(apptest.Prepaid(1))
+	tab := browser.Open(t, browser.Phone)
+	tab.Go(house.node.URL)
+	tab.WaitText("#wait", "Ready in about")
+	review(tab, "menu")
+
+	tab.Press("Add Brown sugar boba")
+	for _, choice := range []string{"Large", "Less ice", "Pearls", "Pudding"} {
+		tab.Press(choice)
+	}
+	assert.Equal(t, "CN¥25.50", tab.Text("[data-sum]"))
+	assert.Equal(t, 2, browser.Eval[int](tab, `document.querySelectorAll("[data-most]:disabled").length`), "one is sold out and one is too many")
+	review(tab, "menu-options")
+	tab.Press("Add")
+	tab.WaitText("#cart", "1 item")
+	tab.Screenshot("menu-cart")
+	tab.Click("#cart")
+	tab.Fill("[name=note]", "No straw")
+	tab.Press("One more Brown sugar boba")
+	tab.WaitText("[data-total]", "51.00")
+	tab.WaitText("#quoted-wait", "after you pay")
+	review(tab, "checkout")
+	tab.Press("Place order")
+
+	mine := house.shownOrder(tab)
+	assert.Equal(t, order.Unpaid, mine.Status)
+	assert.Equal(t, "No straw", mine.Note)
+	assert.EqualValues(t, 5100, mine.Total)
+	review(tab, "order-unpaid")
+
+	// A guest who has closed the page finds the order from the front page.
+	tab.Go(house.node.URL)
+	tab.WaitGone("#cart")
+	tab.Screenshot("menu-open-order")
+	tab.Click("#open-" + mine.ID)
+	tab.WaitText("#contents", "Large · Less ice · Pearls · Pudding")
+	tab.Run(markPage)
+
+	apptest.Must(house.node.Root.Pay(t.Context(), mine.ID, order.Counter))(t)
+	tab.WaitText("#position", "1")
+	house.Step(ahead.ID, "ready")
+	tab.WaitText("h1", "We are making it")
+	house.Step(mine.ID, "ready")
+	tab.WaitText("h1", "It's ready!")
+	house.Step(mine.ID, "collect")
+	tab.WaitText("h1", "Enjoy!")
+	assert.True(t, browser.Eval[bool](tab, pageIsMarked))
+
+	tab.Press("Order this again")
+	tab.WaitText("#lines", "Large · Less ice · Pearls · Pudding")
+	tab.WaitText("[data-total]", "51.00")
+}
+
+func TestMemberPaysFromTheWalletWithACoupon(t *testing.T) {
+	t.Parallel()
+	house := openTeaHouse(t, 1)
+	house.fillMenu()
+	apptest.Must(house.node.Root.PutCoupon(t.Context(), house.ID, "WELCOME", wire.CouponTerms{Amount: 500}))(t)
+	tab := browser.Open(t, browser.Phone)
+
+	tab.Go(house.menuURL())
+	tab.Press("Add A month's membership")
+	tab.Click("#cart")
+	tab.Press("Create an account")
+	tab.Fill("[name=name]", "mei")
+	tab.Fill("[name=password]", "oolong every day")
+	tab.Press("Create an account")
+	tab.Press("Place order")
+	membership := house.shownOrder(tab)
+	mei := apptest.Value(membership.Customer)
+	house.TopUp(mei, 5000)
+	tab.Go(house.orderURL(membership.ID))
+	tab.Press("Pay CN¥10.00 from wallet")
+	tab.WaitText("h1", "Welcome, member!")
+	review(tab, "order-membership")
+
+	tab.Go(house.menuURL())
+	tab.Press("Add Brown sugar boba")
+	tab.Press("Large")
+	tab.Press("Add")
+	tab.Click("#cart")
+	tab.Fill("[name=coupon]", "nonsense")
+	tab.Press("Apply")
+	tab.WaitText("#coupon .field-error", "no such coupon")
+	tab.Fill("[name=coupon]", "welcome")
+	tab.Press("Apply")
+	tab.WaitText("#lines", "Coupon WELCOME")
+	tab.WaitText("#lines", "Member price")
+	assert.Equal(t, "CN¥13.00", tab.Text("[data-total]"))
+	review(tab, "checkout-member")
+	tab.Press("Place order")
+
+	mine := house.shownOrder(tab)
+	tab.WaitText("h1", "We are making it")
+	house.Step(mine.ID, "ready")
+	tab.WaitText("h1", "It's ready!")
+	house.Step(mine.ID, "collect")
+	tab.WaitText("h1", "Enjoy!")
+
+	tab.Press("My orders")
+	assert.Equal(t, "CN¥27.00", tab.Text("#balance"))
+	tab.WaitText(".wallet", "Member until")
+	assert.Equal(t, 2, browser.Eval[int](tab, `document.querySelectorAll("a.purchase").length`))
+	review(tab, "account")
+	tab.Press("中文")
+	tab.WaitText("h1", "我的订单")
+	review(tab, "account-zh")
+	tab.Click(`[href="/account/wallet"]`)
+	assert.Regexp(t, `(?s)13\.00.*27\.00.*10\.00.*40\.00.*\+¥50\.00`, tab.Text("#entries"))
+	review(tab, "statement-zh")
+}
+
+func TestCheckoutWorksWithoutScripts(t *testing.T) {
+	t.Parallel()
+	house := openTeaHouse(t, 1)
+	house.fillMenu()
+	house.Rush(2)
+	house.TopUp("mei", 5000)
+	tab := browser.Open(t, browser.Phone, browser.WithoutScripts)
+	tab.Go(house.entrance("mei", "/s/garden"))
+	tab.Press("Add Brown sugar boba")
+	for _, topping := range []string{"Pearls", "Pudding", "Jelly"} {
+		tab.Press(topping)
+	}
+	tab.Press("Add")
+	tab.WaitText(".toast.failed", "takes at most 2 of Toppings")
+	tab.Screenshot("plain-item")
+	tab.Press("Jelly")
+	tab.Press("Add")
+	tab.Click("#cart")
+	tab.Press("Delivery")
+	tab.Fill("[name=note]", "Ring twice")
+	tab.Press("Place order")
+	tab.WaitText(".field-error", "required")
+	tab.Fill("[name=address]", "8 Garden Lane")
+	tab.Press("Place order")
+
+	mine := house.shownOrder(tab)
+	assert.Equal(t, "Ring twice", mine.Note)
+	assert.Equal(t, "2", tab.Text("#position"))
+	assert.Equal(t, "3", tab.Text("#number"))
+	assert.Regexp(t, `^\d\d:\d\d$`, tab.Text("#ready-at"))
+	tab.Screenshot("plain-order")
+	tab.Press("Cancel order")
+	tab.WaitText("h1", "Order cancelled")
+	assert.EqualValues(t, 5000, house.Balance("mei"))
+}
+
+func TestCheckoutSaysWhatWentWrongAndChargesOnce(t *testing.T) {
+	t.Parallel()
+	house := openTeaHouse(t, 1)
+	house.TopUp("mei", 5000)
+	network := browser.Through(t, house.node.URL)
+	tab := browser.Open(t, browser.Phone)
+	tab.Go(strings.Replace(house.entrance("mei", "/s/garden"), house.node.URL, network.URL, 1))
+	tab.Press("Add Milk tea")
+	tab.Click("#cart")
+	tab.Fill("[name=note]", "No straw")
+
+	house.Sell(apptest.Tea, wire.ProductChange{Name: new("Milk tea"), Price: new(int64(1500))})
+	tab.Press("Place order")
+	tab.WaitText(".toast.failed", "A price has changed")
+	tab.WaitText("[data-total]", "15.00")
+	assert.Empty(t, house.Orders(""))
+	tab.Screenshot("checkout-price-changed")
+
+	network.LoseAnswers.Store(true)
+	tab.Press("Place order")
+	tab.WaitText(".toast.failed", "No answer from the shop")
+	require.Len(t, house.Orders(""), 1)
+	network.LoseAnswers.Store(false)
+	tab.Press("Place order")
+	assert.Equal(t, "No straw", house.shownOrder(tab).Note)
+	assert.Len(t, house.Orders(""), 1)
+	assert.EqualValues(t, 3500, house.Balance("mei"))
+}
+
+func TestCheckoutLeadsToThePaymentServiceUntilTheOrderExpires(t *testing.T) {
+	t.Parallel()
+	house := openTeaHouse(t, 1, func(settings *app.Settings, _ *app.Options) { settings.PaymentURL = "https://pay.example/start?shop=7" })
+	tab := browser.Open(t, browser.Phone, browser.Chinese)
+	tab.Go(house.menuURL())
+	tab.Click("#product-tea button")
+	tab.Click("#cart")
+	tab.WaitFor("#place")
+	review(tab, "checkout-zh")
+	tab.Click("#place .primary")
+	mine := house.shownOrder(tab)
+	assert.Equal(t, order.External, mine.Payment)
+	link := apptest.Must(url.Parse(browser.Eval[string](tab, `document.getElementById("pay-online").href`)))(t)
+	assert.Equal(t, url.Values{
+		"shop": {"7"}, "order": {mine.ID}, "amount": {"1200"}, "currency": {"CNY"}, "return_url": {house.orderURL(mine.ID)},
+	}, link.Query())
+	review(tab, "order-unpaid-zh")
+
+	house.Clock.Advance(31 * time.Minute)
+	tab.WaitFor("body.is-expired")
+	tab.WaitGone("#pay-online")
+	review(tab, "order-expired-zh")
+}
+
+func TestMenuSaysWhenAStoreReopens(t *testing.T) {
+	t.Parallel()
+	house := openTeaHouse(t, 1)
+	house.fillMenu()
+	// A Monday, at 08:00 in Shanghai.
+	house.Clock.Set(time.Date(2035, time.January, 1, 0, 0, 0, 0, time.UTC))
+	house.System.Store(t, "harbour", 1).Change(wire.StoreChange{Hours: &hours.Week{{Day: "tue", Opens: "10:00", Closes: "22:00"}}})
+	tab := browser.Open(t, browser.Phone)
+	tab.Go(house.node.URL)
+	tab.WaitText(`[href="/s/harbour"]`, "2 Jan, 10:00")
+	review(tab, "stores")
+	tab.Press("Store harbour")
+	tab.WaitText("#wait", "The shop is closed.")
+	tab.WaitText("#wait", "2 Jan, 10:00")
+
+	tab.Go(house.menuURL() + "?lang=zh")
+	tab.Click("#product-tea button")
+	tab.WaitFor("#cart")
+	review(tab, "menu-zh")
+	tab.Go(house.menuURL())
+	apptest.Must(house.node.Shop.Pause(t.Context(), account.Root(), house.ID, 30*time.Minute))(t)
+	tab.WaitText("#wait", "08:30")
+	review(tab, "menu-paused")
+	tab.Click("#cart")
+	tab.WaitText(".notice", "08:30")
+	tab.WaitGone("#place .primary")
+	review(tab, "checkout-paused")
+}

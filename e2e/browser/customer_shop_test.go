@@ -1,0 +1,71 @@
+package browser_test
+
+import (
+	"net/url"
+	"strings"
+	"testing"
+
+	"github.com/oapi-codegen/nullable"
+
+	"upnext/e2e/browser"
+	"upnext/internal/apptest"
+	"upnext/internal/menu"
+	"upnext/server/api/wire"
+)
+
+// teaHouse is a node with one store, as its customers meet it.
+type teaHouse struct {
+	apptest.Store
+	*apptest.System
+	node *apptest.Node
+}
+
+func openTeaHouse(t *testing.T, limit int, options ...apptest.Option) teaHouse {
+	t.Helper()
+	system := apptest.Embedded(t, options...)
+	house := teaHouse{system.Store(t, "garden", limit), system, system.Node(0)}
+	house.Change(wire.StoreChange{Name: new("Tea Garden"), TimeZone: new("Asia/Shanghai")})
+	return house
+}
+
+// fillMenu adds a product of each kind to the plain tea.
+func (h teaHouse) fillMenu() {
+	h.Sell(apptest.Tea, wire.ProductChange{Name: new("Milk tea"), Category: new("Milk teas"), Price: new(int64(apptest.TeaPrice))})
+	h.Sell("boba", wire.ProductChange{
+		Name: new("Brown sugar boba"), Category: new("Milk teas"), Price: new(int64(1800)), MemberPrice: nullable.NewNullableWithValue[int64](1500),
+		Options: &[]menu.OptionGroup{
+			{Name: "Size", Required: true, Most: 1, Choices: []menu.Choice{{Name: "Regular"}, {Name: "Large", Price: 300}}},
+			{Name: "Ice", Most: 1, Choices: []menu.Choice{{Name: "Less ice"}, {Name: "No ice"}}},
+			{Name: "Toppings", Most: 2, Choices: []menu.Choice{
+				{Name: "Pearls", Price: 200}, {Name: "Pudding", Price: 250}, {Name: "Jelly", Price: 200}, {Name: "Red bean", SoldOut: true},
+			}},
+		},
+	})
+	h.Sell("mango", wire.ProductChange{Name: new("Mango pomelo"), Category: new("Fruit teas"), Price: new(int64(2200)), Stock: nullable.NewNullableWithValue[int64](2)})
+	h.Sell("peach", wire.ProductChange{Name: new("Peach oolong"), Category: new("Fruit teas"), Price: new(int64(2000)), SoldOut: new(true)})
+	h.Sell("club", wire.ProductChange{Name: new("A month's membership"), Category: new("Membership"), Price: new(int64(1000)), MembershipMonths: new(1)})
+}
+
+func (h teaHouse) menuURL() string { return h.node.URL + "/s/" + h.ID }
+
+func (h teaHouse) orderURL(id string) string { return h.node.URL + "/o/" + id }
+
+// entrance is the link by which the chain's own app opens a page as its customer.
+func (h teaHouse) entrance(customer, path string) string {
+	return h.node.URL + "/enter?token=" + h.node.Customer(customer).Token + "&next=" + url.QueryEscape(path)
+}
+
+// shownOrder waits for an order's page, and reads that order from the API.
+func (h teaHouse) shownOrder(tab *browser.Tab) wire.Order {
+	tab.WaitFor("#ticket")
+	return h.Order(strings.TrimPrefix(tab.Path(), "/o/"))
+}
+
+// review audits the page and photographs it in both themes.
+func review(tab *browser.Tab, name string) {
+	tab.Audit()
+	tab.Screenshot(name)
+	tab.SetDark(true)
+	tab.Screenshot(name + "-dark")
+	tab.SetDark(false)
+}

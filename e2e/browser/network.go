@@ -1,0 +1,79 @@
+package browser
+
+import (
+	"errors"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"net/http/httputil"
+	"net/url"
+	"sync/atomic"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+// Network stands between a tab and a node, on loopback, and fails as a phone's network does.
+type Network struct {
+	// URL takes the place of the node's.
+	URL string
+	// BlockSockets refuses WebSockets, as some office and hotel networks do.
+	BlockSockets atomic.Bool
+	// LoseAnswers lets each POST through, and loses its answer.
+	LoseAnswers atomic.Bool
+
+	silences atomic.Int64
+}
+
+// Through returns a network that leads to a node, and works until it is told not to.
+func Through(t testing.TB, nodeURL string) *Network {
+	t.Helper()
+	node, err := url.Parse(nodeURL)
+	require.NoError(t, err)
+	network := &Network{}
+	proxy := httputil.NewSingleHostReverseProxy(node)
+	proxy.Transport = &http.Transport{DisableKeepAlives: true}
+	proxy.ModifyResponse = network.spoil
+	proxy.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.Header.Get("Upgrade") != "" && network.BlockSockets.Load() {
+			w.WriteHeader(http.StatusForbidden)
+			return
+		}
+		proxy.ServeHTTP(w, r)
+	}))
+	t.Cleanup(server.Close)
+	network.URL = server.URL
+	return network
+}
+
+// SilenceSockets leaves the sockets that are open now looking open, but nothing more comes down them.
+func (n *Network) SilenceSockets() { n.silences.Add(1) }
+
+func (n *Network) spoil(answer *http.Response) error {
+	if answer.Request.Method == http.MethodPost && n.LoseAnswers.Load() {
+		return errors.New("the answer was lost")
+	}
+	if open, upgraded := answer.Body.(io.ReadWriteCloser); upgraded {
+		answer.Body = socket{open, n, n.silences.Load()}
+	}
+	return nil
+}
+
+type socket struct {
+	io.ReadWriteCloser
+	network        *Network
+	silencesBefore int64
+}
+
+func (s socket) Read(into []byte) (int, error) {
+	for {
+		n, err := s.ReadWriteCloser.Read(into)
+		if s.network.silences.Load() == s.silencesBefore {
+			return n, err
+		}
+		if err != nil {
+			return 0, err
+		}
+	}
+}
