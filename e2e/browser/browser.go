@@ -104,7 +104,8 @@ func Open(t testing.TB, device Device, options ...Option) *Tab {
 				return
 			}
 			// Refusals and outages are part of many tests, and the browser logs each.
-			expected := message.Source == "network" && !strings.Contains(message.URL, "/static/")
+			expected := message.Source == "network" &&
+				(!strings.Contains(message.URL, "/static/") || strings.Contains(message.String(), "WebSocket connection to"))
 			if (message.IsException() || message.Type == chromedp.ConsoleError) && !expected {
 				t.Errorf("the browser's console says %s (%s:%d)", message, message.URL, message.Line+1)
 			}

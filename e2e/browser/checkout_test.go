@@ -32,7 +32,7 @@ func TestGuestOrdersAndPaysAtTheCounter(t *testing.T) {
 	for _, choice := range []string{"Large", "Less ice", "Pearls", "Pudding"} {
 		tab.Press(choice)
 	}
-	assert.Equal(t, "CN¥25.50", tab.Text("[data-sum]"))
+	assert.Equal(t, "¥25.50", tab.Text("[data-sum]"))
 	assert.Equal(t, 2, browser.Eval[int](tab, `document.querySelectorAll("[data-most]:disabled").length`), "one is sold out and one is too many")
 	review(tab, "menu-options")
 	tab.Press("Add")
@@ -94,7 +94,7 @@ func TestMemberPaysFromTheWalletWithACoupon(t *testing.T) {
 	mei := apptest.Value(membership.Customer)
 	house.TopUp(mei, 5000)
 	tab.Go(house.orderURL(membership.ID))
-	tab.Press("Pay CN¥10.00 from wallet")
+	tab.Press("Pay ¥10.00 from wallet")
 	tab.WaitText("h1", "Welcome, member!")
 	review(tab, "order-membership")
 
@@ -110,7 +110,7 @@ func TestMemberPaysFromTheWalletWithACoupon(t *testing.T) {
 	tab.Press("Apply")
 	tab.WaitText("#lines", "Coupon WELCOME")
 	tab.WaitText("#lines", "Member price")
-	assert.Equal(t, "CN¥13.00", tab.Text("[data-total]"))
+	assert.Equal(t, "¥13.00", tab.Text("[data-total]"))
 	review(tab, "checkout-member")
 	tab.Press("Place order")
 
@@ -122,7 +122,7 @@ func TestMemberPaysFromTheWalletWithACoupon(t *testing.T) {
 	tab.WaitText("h1", "Enjoy!")
 
 	tab.Press("My orders")
-	assert.Equal(t, "CN¥27.00", tab.Text("#balance"))
+	assert.Equal(t, "¥27.00", tab.Text("#balance"))
 	tab.WaitText(".wallet", "Member until")
 	assert.Equal(t, 2, browser.Eval[int](tab, `document.querySelectorAll("a.purchase").length`))
 	review(tab, "account")

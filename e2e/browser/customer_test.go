@@ -28,7 +28,7 @@ const (
 // recordAlerts stands in for the phone's motor, speaker and notification tray.
 const recordAlerts = `window.alerts = [];
 	navigator.vibrate = () => alerts.push("vibration");
-	OscillatorNode.prototype.start = () => alerts.push("sound");
+	OscillatorNode.prototype.start = OscillatorNode.prototype.stop = () => alerts.push("sound");
 	Object.defineProperty(Notification, "permission", { get: () => window.permission ?? "default" });
 	Notification.requestPermission = async () => (window.permission = "granted");
 	ServiceWorkerRegistration.prototype.showNotification = async (title) => alerts.push(title);`

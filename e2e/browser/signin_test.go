@@ -58,7 +58,9 @@ func TestGuestSignsUpOutAndInAndKeepsTheirOrders(t *testing.T) {
 	tab.Press("Sign out")
 	tab.WaitText(".toast", "You are signed out.")
 
-	tab.Go(house.node.URL + "/account/wallet?lang=zh")
+	tab.Go(house.node.URL + "/account/wallet")
+	tab.Press("中文")
+	tab.WaitText("h1", "登录")
 	assert.Equal(t, "/signin", tab.Path())
 	tab.Fill("[name=name]", "小美")
 	tab.Fill("[name=password]", "not the password")

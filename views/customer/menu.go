@@ -37,6 +37,13 @@ func itemPath(at store.Store, product menu.Product) string {
 	return views.MenuPath(at.ID) + "/item/" + product.SKU
 }
 
+func addLabel(ctx context.Context, product menu.Product, inCart int) string {
+	if inCart > 0 {
+		return i18n.T(ctx, "menu.add_another", "Name", product.Name, "Count", inCart)
+	}
+	return i18n.T(ctx, "menu.add_named", "Name", product.Name)
+}
+
 type category struct {
 	name     string
 	products []menu.Product

@@ -506,7 +506,7 @@ func productRow(at store.Store, product menu.Product, inCart int) templ.Componen
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		label := i18n.T(ctx, "menu.add_named", "Name", product.Name)
+		label := addLabel(ctx, product, inCart)
 		{
 			templ_7745c5c3_ElementWriter := templ_7745c5c3_Buffer
 			templ_7745c5c3_Buffer := templ.GetBuffer()
