@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"time"
 
@@ -25,6 +26,8 @@ type Client struct {
 	Token string
 	// Key, if set, is sent as Idempotency-Key.
 	Key string
+	// Header is sent as well.
+	Header http.Header
 }
 
 // As returns the client with another key or token.
@@ -66,6 +69,7 @@ func (c Client) Send(ctx context.Context, method, path string, body []byte) (Ans
 		return Answer{}, err
 	}
 	request.Header.Set("Content-Type", "application/json")
+	maps.Copy(request.Header, c.Header)
 	if c.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+c.Token)
 	}

@@ -1,0 +1,2 @@
+// Package checkout tests money, accounts, spreadsheets and webhooks through whole nodes.
+package checkout
