@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/a-h/templ"
+
 	"upnext/internal/money"
 	"upnext/internal/order"
 	"upnext/views/i18n"
@@ -49,8 +51,8 @@ func Options(options []order.Option) string {
 	return strings.Join(names, " · ")
 }
 
-// Tone is a colour with a meaning. It is a CSS class.
-type Tone string
+// Tone is a colour with a meaning. It is an alias, because a class list takes only templ's own types.
+type Tone = templ.ConstantCSSClass
 
 // The tones.
 const (
@@ -61,9 +63,6 @@ const (
 	Good    Tone = "tone-good"
 	Bad     Tone = "tone-bad"
 )
-
-// ClassName lets a Tone stand in a templ class list.
-func (t Tone) ClassName() string { return string(t) }
 
 // StatusTone returns the colour that a status has on every screen.
 func StatusTone(status order.Status) Tone {

@@ -35,6 +35,8 @@ func (tab *Tab) Audit() {
 		"%s is wider than the screen", path)
 	assert.Empty(tab.t, Eval[string](tab, `document.documentElement.outerHTML.match(/`+i18n.MissingMark+`.{0,60}/)?.[0] ?? ""`),
 		"%s lacks a translation", path)
+	assert.Empty(tab.t, Eval[string](tab, `document.querySelector("[class*=templ-css-class-unknown]")?.outerHTML ?? ""`),
+		"%s has a class of a type that templ drops", path)
 }
 
 // Screenshot saves the screen as NAME.png in the folder that UPNEXT_TEST_SCREENSHOTS names. Without that it does nothing.
