@@ -8,6 +8,7 @@ import (
 
 	"upnext/internal/problem"
 	"upnext/server/pages/customer"
+	"upnext/server/pages/kitchen"
 	"upnext/server/pages/signin"
 	"upnext/server/pages/web"
 	"upnext/static"
@@ -26,6 +27,7 @@ func Mount(app *fiber.App, deps Deps) {
 
 	signin.Register(site)
 	customer.Register(site)
+	kitchen.Register(site)
 }
 
 // RenderError answers a request for a page with a refusal. The caller logs a fault, and passes problem.Internal for it.

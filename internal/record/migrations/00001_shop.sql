@@ -112,6 +112,8 @@ CREATE UNIQUE INDEX orders_by_quote ON orders (quote_id) WHERE quote_id <> '';
 CREATE INDEX orders_by_coupon ON orders (store_id, coupon, customer_id) WHERE coupon <> '';
 CREATE INDEX orders_by_sale ON orders (sale_id) WHERE sale_id <> '';
 CREATE INDEX orders_due ON orders (due_at) WHERE due_at > 0;
+CREATE INDEX orders_overdue ON orders (store_id) WHERE status = 'waiting' AND overdue;
+CREATE INDEX orders_by_rider ON orders (rider, ended_at) WHERE rider <> '';
 
 CREATE TABLE answers (
     idempotency_key TEXT PRIMARY KEY,

@@ -1,0 +1,107 @@
+package kitchen
+
+import (
+	"context"
+	"time"
+
+	"upnext/internal/account"
+	"upnext/internal/order"
+	"upnext/internal/problem"
+	"upnext/internal/store"
+	"upnext/server/pages/web"
+	"upnext/views"
+)
+
+func (a *area) takeStep(r *web.Request, _ store.Store) error {
+	step, known := map[string]func(context.Context, account.Principal, string) (order.Order, error){
+		"ready": a.Shop.Ready, "collect": a.Shop.Collect, "recall": a.Shop.Recall, "uncollect": a.Shop.Uncollect,
+		"cancel": a.Shop.Cancel, "pay": a.payAtCounter,
+	}[r.Params("step")]
+	if !known {
+		return problem.New(problem.NotFound, "there is no such step")
+	}
+	o, err := step(r.Once(), r.Staff, r.Params("order"))
+	if problem.Is(err, problem.InvalidTransition) {
+		return a.explain(r, err)
+	}
+	if err != nil {
+		return err
+	}
+	return r.Done(afterStep(r, o))
+}
+
+func (a *area) payAtCounter(ctx context.Context, by account.Principal, id string) (order.Order, error) {
+	return a.Shop.Pay(ctx, by, id, order.Counter)
+}
+
+// afterStep says only what the cards do not show.
+func afterStep(r *web.Request, o order.Order) string {
+	switch step := r.Params("step"); {
+	case step == "pay" && o.Number > 0:
+		return r.T("kitchen.paid", "Number", o.Number)
+	case step != "cancel" || o.PaidAt.IsZero() || o.Total == 0:
+		return ""
+	}
+	return r.T("kitchen.cancelled."+string(o.Payment), "Number", o.Number, "Amount", views.Money(r.Context(), o.Total, o.Currency))
+}
+
+// explain says what became of an order that someone else got to first.
+func (a *area) explain(r *web.Request, refusal error) error {
+	o, err := a.Shop.Order(r.Context(), r.Staff, r.Params("order"))
+	if err != nil || o.Number == 0 {
+		return refusal
+	}
+	switch step := r.Params("step"); {
+	case o.Status == order.Cancelled:
+		return problem.New(problem.InvalidTransition, "order %d has been cancelled", o.Number)
+	case step == "pay":
+		return problem.New(problem.InvalidTransition, "order %d is paid already: take no money", o.Number)
+	case o.Status == order.Collected && step != "uncollect":
+		return problem.New(problem.InvalidTransition, "order %d has been collected", o.Number)
+	case o.Status == order.Ready:
+		return problem.New(problem.InvalidTransition, "order %d is ready: recall it first", o.Number)
+	case o.Status == order.Making:
+		return problem.New(problem.InvalidTransition, "order %d is back in the kitchen", o.Number)
+	}
+	return refusal
+}
+
+func (a *area) settleRefund(r *web.Request, s store.Store) error {
+	refund, err := a.Shop.SettleRefund(r.Once(), r.Staff, s.ID, r.Params("refund"))
+	if err != nil {
+		return err
+	}
+	return r.Done(r.T("kitchen.refund_settled", "Amount", views.Money(r.Context(), refund.Amount, refund.Currency)))
+}
+
+func (a *area) setLimit(r *web.Request, s store.Store) error {
+	limit, err := r.FormInt("limit")
+	if err != nil {
+		return err
+	}
+	if _, err := a.Shop.SetLimit(r.Once(), r.Staff, s.ID, limit); err != nil {
+		return err
+	}
+	return r.Done(r.T("kitchen.limit_set", "Limit", limit))
+}
+
+func (a *area) pause(r *web.Request, s store.Store) error {
+	minutes, err := r.FormInt("minutes")
+	if err != nil {
+		return err
+	}
+	if err := problem.CheckRange("minutes", minutes, 0, int(store.LongestWait/time.Minute)); err != nil {
+		return err
+	}
+	if _, err := a.Shop.Pause(r.Once(), r.Staff, s.ID, time.Duration(minutes)*time.Minute); err != nil {
+		return err
+	}
+	return r.Done("")
+}
+
+func (a *area) resume(r *web.Request, s store.Store) error {
+	if _, err := a.Shop.Resume(r.Once(), r.Staff, s.ID); err != nil {
+		return err
+	}
+	return r.Done("")
+}

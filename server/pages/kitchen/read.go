@@ -1,0 +1,90 @@
+package kitchen
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/text/width"
+
+	"upnext/internal/eta"
+	"upnext/internal/order"
+	"upnext/internal/store"
+	view "upnext/views/kitchen"
+)
+
+// The most cards in each list. Search reaches the rest.
+const (
+	mostMaking  = 100
+	mostWaiting = 30
+	mostReady   = 60
+	mostOthers  = 20
+)
+
+// searchBack is how long a search still finds an order that has ended.
+const searchBack = 24 * time.Hour
+
+func (a *area) kitchenOf(s store.Store) view.Kitchen {
+	// A model that cannot be read counts as a new store's.
+	model, _ := eta.Decode(s.Model)
+	now := a.Clock.Now()
+	return view.Kitchen{Store: s, Now: now, Idle: model.Forecast(eta.Kitchen{Capacity: s.Capacity}, now)}
+}
+
+func (a *area) readScreen(ctx context.Context, s store.Store) (screen view.Screen, err error) {
+	screen.Kitchen = a.kitchenOf(s)
+	// The lists are read in the order that an order passes through them, so one that moves meanwhile is not missed.
+	for _, list := range []struct {
+		into *[]order.Order
+		read func(context.Context, string, int) ([]order.Order, error)
+		most int
+	}{
+		{&screen.Unpaid, a.DB.UnpaidAtCounter, mostOthers},
+		{&screen.Waiting, a.DB.FrontOfLine, mostWaiting},
+		{&screen.Making, a.DB.BeingMade, mostMaking},
+		{&screen.Ready, a.DB.LatestReady, mostReady},
+		{&screen.Ended, a.DB.LatestEnded, mostOthers},
+	} {
+		if *list.into, err = list.read(ctx, s.ID, list.most); err != nil {
+			return screen, err
+		}
+	}
+	// Customers ask for their order by number.
+	slices.SortFunc(screen.Ready, func(a, b order.Order) int { return cmp.Compare(a.Ticket, b.Ticket) })
+	if screen.Refunds, err = a.DB.RefundsDue(ctx, s.ID, mostOthers); err != nil {
+		return screen, err
+	}
+	if screen.Backlog, err = a.DB.Backlog(ctx, s.ID); err != nil {
+		return screen, err
+	}
+	if screen.Totals, err = a.totals.count(ctx, a.DB, s, screen.Waiting); err != nil {
+		return screen, err
+	}
+	screen.Outlook, err = a.Hub.Outlook(ctx, s)
+	return screen, err
+}
+
+// search finds orders by pickup number or code. It takes "#12", and the full-width digits of a Chinese keyboard.
+func (a *area) search(ctx context.Context, s store.Store, text string) (view.Found, error) {
+	found := view.Found{Kitchen: a.kitchenOf(s), Text: text}
+	digits := strings.TrimPrefix(width.Narrow.String(text), "#")
+	number, notNumber := strconv.ParseUint(digits, 10, 31)
+	if notNumber != nil {
+		return found, nil //nolint:nilerr // Text that is no number finds nothing.
+	}
+	var err error
+	if found.Orders, err = a.DB.OpenOrdersCalled(ctx, s.ID, int(number), digits, mostOthers); err != nil {
+		return found, err
+	}
+	if len(found.Orders) > 0 && found.Orders[0].Number == int(number) {
+		return found, nil
+	}
+	ended, exists, err := a.DB.EndedOrderNumbered(ctx, s.ID, int(number), found.Now.Add(-searchBack))
+	if exists {
+		found.Orders = append(found.Orders, ended)
+	}
+	return found, err
+}

@@ -1,0 +1,149 @@
+package kitchen
+
+import (
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"upnext/internal/menu"
+	"upnext/internal/order"
+	"upnext/internal/problem"
+	"upnext/internal/record"
+	"upnext/internal/store"
+	"upnext/server/pages/web"
+	"upnext/views"
+	view "upnext/views/kitchen"
+)
+
+// showTill shows the cart in the address after the one change that the address asks for. The server keeps no draft.
+func (a *area) showTill(r *web.Request, s store.Store) error {
+	products, err := a.sellable(r, s)
+	if err != nil {
+		return err
+	}
+	till := view.Till{Store: s, Products: products, Closed: problem.As(s.CheckOpen(a.Clock.Now()))}
+	if till.Cart, err = readCart(r.Query("cart")); err != nil {
+		return err
+	}
+	wanted := changeCart(r, &till)
+	bill, err := priceCart(wanted, products)
+	if till.Refusal = problem.As(err); err == nil {
+		till.Cart, till.Bill = wanted, bill
+		return r.Render(view.TillPage(till))
+	}
+	if sku := r.Query("add"); sku != "" {
+		till.Choosing = productCalled(products, sku)
+	}
+	// What has sold out since it was added must not lock the rest of the cart.
+	for till.Bill, err = priceCart(till.Cart, products); err != nil; till.Bill, err = priceCart(till.Cart, products) {
+		till.Cart = withoutFirstRefused(till.Cart, products)
+	}
+	return r.Render(view.TillPage(till))
+}
+
+// sellable leaves out memberships, which need the customer's own account.
+func (a *area) sellable(r *web.Request, s store.Store) ([]menu.Product, error) {
+	products, err := a.Shop.Menu(r.Context(), s.ID)
+	return slices.DeleteFunc(products, func(p menu.Product) bool { return p.MembershipMonths > 0 }), err
+}
+
+func readCart(text string) (cart menu.Cart, err error) {
+	if text != "" && (json.Unmarshal([]byte(text), &cart) != nil || len(cart) > menu.MostLines) {
+		return nil, problem.New(problem.Malformed, "the cart could not be read")
+	}
+	return cart, nil
+}
+
+// changeCart returns the cart that the request asks for, or else notes the product whose options must be chosen first.
+func changeCart(r *web.Request, till *view.Till) menu.Cart {
+	cart := slices.Clone(till.Cart)
+	for name, by := range map[string]int{"more": 1, "less": -1} {
+		if i, err := strconv.Atoi(r.Query(name)); err == nil && i >= 0 && i < len(cart) {
+			cart[i].Quantity += by
+		}
+	}
+	cart = slices.DeleteFunc(cart, func(line menu.Line) bool { return line.Quantity <= 0 })
+
+	product := productCalled(till.Products, r.Query("pick")+r.Query("add"))
+	if product == nil {
+		return cart
+	}
+	if r.Query("pick") != "" && len(product.Options) > 0 {
+		till.Choosing = product
+		return cart
+	}
+	added := menu.Line{SKU: product.SKU, Quantity: 1}
+	for g, group := range product.Options {
+		for _, choice := range r.Request().URI().QueryArgs().PeekMulti(view.GroupField(g)) {
+			added.Options = append(added.Options, menu.Pick{Group: group.Name, Choice: string(choice)})
+		}
+	}
+	for i, line := range cart {
+		if line.SKU == added.SKU && slices.Equal(line.Options, added.Options) {
+			cart[i].Quantity++
+			return cart
+		}
+	}
+	return append(cart, added)
+}
+
+func productCalled(products []menu.Product, sku string) *menu.Product {
+	if i := slices.IndexFunc(products, func(p menu.Product) bool { return p.SKU == sku }); i >= 0 {
+		return &products[i]
+	}
+	return nil
+}
+
+func priceCart(cart menu.Cart, products []menu.Product) (order.Bill, error) {
+	if len(cart) == 0 {
+		return order.Bill{}, nil
+	}
+	return cart.Price(func(sku string) (menu.Product, error) {
+		if product := productCalled(products, sku); product != nil {
+			return *product, nil
+		}
+		return menu.Product{}, problem.New(problem.OutOfStock, "%s is sold out", sku)
+	}, false)
+}
+
+func withoutFirstRefused(cart menu.Cart, products []menu.Product) menu.Cart {
+	for i := range cart {
+		if _, err := priceCart(cart[:i+1], products); err != nil {
+			return slices.Delete(cart, i, i+1)
+		}
+	}
+	return cart
+}
+
+func (a *area) placeWalkIn(r *web.Request, s store.Store) error {
+	cart, err := readCart(r.FormValue("cart"))
+	if err != nil {
+		return err
+	}
+	products, err := a.sellable(r, s)
+	if err != nil {
+		return err
+	}
+	// Any other refusal is left to the shop, which knows a repeat of an order that took the last of the stock.
+	if bill, err := priceCart(cart, products); err == nil && strconv.FormatInt(bill.Total, 10) != r.FormValue("total") {
+		return problem.New(problem.PriceChanged, "the total is no longer the one shown")
+	}
+	placed, err := a.Shop.WalkIn(r.Once(), r.Staff, s.ID, cart, order.Details{
+		Fulfilment: order.Fulfilment(r.FormValue("fulfilment")), Note: r.FormValue("note"), Address: r.FormValue("address"),
+	})
+	if err != nil {
+		return err
+	}
+	return r.GoTo(view.SlipPath(placed), "")
+}
+
+func (a *area) showSlip(r *web.Request, s store.Store) error {
+	o, err := a.Shop.Order(r.Context(), r.Staff, r.Params("order"))
+	if err != nil {
+		return err
+	}
+	if o.Store != s.ID {
+		return record.NoSuchOrder()
+	}
+	return r.Render(view.SlipPage(s, o, r.AbsoluteURL(views.OrderPath(o.ID))))
+}

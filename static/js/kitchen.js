@@ -1,0 +1,94 @@
+// The kitchen's tablet: sound, undo and warnings.
+import { post } from "./actions.js";
+import { keepAwake } from "./awake.js";
+import { pollFeeds } from "./feeds.js";
+import "./kitchen-keys.js";
+import { chime, soundUnlocked, unlockSound } from "./sound.js";
+import { keepSteady } from "./steady.js";
+import { announce, setText, t, toast } from "./text.js";
+
+const SOUND_SETTING = "upnext.kitchen.sound";
+const MOST_UNDOS = 20;
+
+const line = document.getElementById("line");
+const soundButton = document.getElementById("sound");
+const undoButton = document.getElementById("undo");
+
+const soundWanted = () => localStorage.getItem(SOUND_SETTING) !== "off";
+const ring = (tune) => soundWanted() && chime(tune);
+
+function showSound() {
+  const state = !soundWanted() ? "off" : soundUnlocked() ? "on" : "locked";
+  soundButton.dataset.state = state;
+  soundButton.title = { on: t("kitchen.sound_on"), off: t("kitchen.sound_off"), locked: t("kitchen.sound_locked") }[state];
+  soundButton.setAttribute("aria-label", soundButton.title);
+}
+
+soundButton.addEventListener("click", async () => {
+  localStorage.setItem(SOUND_SETTING, soundButton.dataset.state === "on" ? "off" : "on");
+  await unlockSound();
+  showSound();
+  ring("order");
+});
+for (const gesture of ["click", "keyup"]) addEventListener(gesture, () => unlockSound().then(showSound));
+
+const ordersIn = (root, selector) => new Map([...root.querySelectorAll(selector)].map(({ dataset }) => [dataset.order, dataset.number]));
+
+const read = (root) => ({
+  lastTicket: Number(root.querySelector("#switches").dataset.lastTicket),
+  unpaid: ordersIn(root, "#unpaid .ticket"),
+  making: ordersIn(root, "#making .ticket"),
+  cancelled: ordersIn(root, '#ended [data-status="cancelled"]'),
+});
+
+let known = read(line);
+
+line.addEventListener("upnext:frame", ({ detail }) => {
+  const latest = read(document.createRange().createContextualFragment(detail));
+  if (latest.lastTicket > known.lastTicket || [...latest.unpaid.keys()].some((id) => !known.unpaid.has(id))) {
+    announce(t("kitchen.new_order"));
+    ring("order");
+  }
+  for (const [id, number] of known.making) {
+    if (!latest.cancelled.has(id) || latest.making.has(id)) continue;
+    toast(t("kitchen.stop_making", { Number: number }), { failed: true });
+    ring("call");
+  }
+  known = latest;
+});
+
+const undos = [];
+
+function showUndo() {
+  undoButton.disabled = undos.length === 0;
+  setText(undoButton.querySelector("span"), undos.length ? t("kitchen.undo_step", { Number: undos.at(-1).number }) : t("kitchen.undo"));
+}
+
+function forgetUndo(step) {
+  if (undos.includes(step)) undos.splice(undos.indexOf(step), 1);
+  showUndo();
+}
+
+// A step is noted as it is sent, since its card may be gone before the answer comes.
+document.addEventListener("submit", ({ target: form }) => {
+  const action = form.dataset.undo;
+  if (!action || undos.at(-1)?.action === action) return;
+  const step = { action, number: form.closest(".ticket").dataset.number };
+  if (undos.push(step) > MOST_UNDOS) undos.shift();
+  form.addEventListener("upnext:failed", () => forgetUndo(step), { once: true });
+  showUndo();
+});
+
+undoButton.addEventListener("click", async () => {
+  const step = undos.at(-1);
+  undoButton.disabled = true;
+  const answer = await post(step.action);
+  if (!answer.ok) toast(answer.message, { failed: true });
+  if (answer.stale) pollFeeds();
+  if (answer.ok || answer.stale) forgetUndo(step);
+  else showUndo();
+});
+
+keepSteady(line, ".ticket", () => toast(t("kitchen.moved")));
+keepAwake();
+showSound();

@@ -1,0 +1,94 @@
+package kitchen
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"strconv"
+
+	"upnext/internal/menu"
+	"upnext/internal/order"
+	"upnext/internal/problem"
+	"upnext/internal/store"
+	"upnext/views"
+)
+
+// Till is a walk-in order that is being put together.
+type Till struct {
+	Store    store.Store
+	Products []menu.Product
+	// Bill has an item for each of the Cart's lines.
+	Cart menu.Cart
+	Bill order.Bill
+	// Choosing is the product whose options are being asked for.
+	Choosing *menu.Product
+	// Refusal says why the last change was not made, and Closed why no order can be placed.
+	Refusal, Closed *problem.Error
+}
+
+// GroupField names the field for a product's nth group of options.
+func GroupField(n int) string { return "option" + strconv.Itoa(n) }
+
+func (t Till) cartText() (string, error) {
+	text, err := json.Marshal(t.Cart)
+	return string(text), err
+}
+
+func groupInput(n int, group menu.OptionGroup) views.Input {
+	if group.Most == 1 && group.Required {
+		return views.Input{Name: GroupField(n), Label: group.Name, Required: true}
+	}
+	return views.Input{Name: GroupField(n), Label: group.Name, Type: "checkbox"}
+}
+
+// groupChoices starts a required group on its first choice, so that the usual order is two taps.
+func (t Till) groupChoices(ctx context.Context, group menu.OptionGroup) []views.Choice {
+	first := slices.IndexFunc(group.Choices, func(choice menu.Choice) bool { return !choice.SoldOut })
+	choices := make([]views.Choice, len(group.Choices))
+	for i, choice := range group.Choices {
+		choices[i] = views.Choice{Value: choice.Name, Label: choice.Name, Disabled: choice.SoldOut, Chosen: group.Required && i == first}
+		if choice.Price > 0 {
+			choices[i].Note = "+" + views.Money(ctx, choice.Price, t.Store.Currency)
+		}
+	}
+	return choices
+}
+
+type category struct {
+	name     string
+	products []menu.Product
+}
+
+func categories(products []menu.Product) []category {
+	var all []category
+	for _, product := range products {
+		i := slices.IndexFunc(all, func(c category) bool { return c.name == product.Category })
+		if i < 0 {
+			i, all = len(all), append(all, category{name: product.Category})
+		}
+		all[i].products = append(all[i].products, product)
+	}
+	return all
+}
+
+// sharedOptions merges the products' groups by name. A choice is sold out if it is so in any product.
+func sharedOptions(products []menu.Product) []menu.OptionGroup {
+	var groups []menu.OptionGroup
+	for _, product := range products {
+		for _, group := range product.Options {
+			g := slices.IndexFunc(groups, func(known menu.OptionGroup) bool { return known.Name == group.Name })
+			if g < 0 {
+				g, groups = len(groups), append(groups, menu.OptionGroup{Name: group.Name})
+			}
+			for _, choice := range group.Choices {
+				c := slices.IndexFunc(groups[g].Choices, func(known menu.Choice) bool { return known.Name == choice.Name })
+				if c < 0 {
+					groups[g].Choices = append(groups[g].Choices, choice)
+				} else if choice.SoldOut {
+					groups[g].Choices[c].SoldOut = true
+				}
+			}
+		}
+	}
+	return groups
+}

@@ -1,0 +1,38 @@
+package views
+
+import (
+	"context"
+	"time"
+
+	"upnext/internal/eta"
+	"upnext/views/i18n"
+)
+
+// OutlookChart plots the orders that will be ready in each period of the next hour, or only those for delivery.
+func OutlookChart(ctx context.Context, title string, outlook eta.Outlook, zone *time.Location, onlyDeliveries bool) Chart {
+	placed := Series{Name: i18n.T(ctx, "outlook.placed"), Tone: Busy}
+	expected := Series{Name: i18n.T(ctx, "outlook.expected"), Tone: Neutral, Outlined: true}
+	chart := Chart{Title: title, Axis: i18n.T(ctx, "outlook.from"), Stacked: true}
+	for _, period := range outlook.Periods {
+		sure, likely := period.Placed.Orders, period.Expected.Orders
+		if onlyDeliveries {
+			sure, likely = period.Placed.DeliveryOrders, period.Expected.DeliveryOrders
+		}
+		chart.Labels = append(chart.Labels, Clock(period.From, zone))
+		placed.Values, expected.Values = append(placed.Values, float64(sure)), append(expected.Values, likely)
+	}
+	chart.Series = []Series{placed, expected}
+	return chart
+}
+
+// LineClears says when the last order that has been placed will be ready.
+func LineClears(ctx context.Context, outlook eta.Outlook, zone *time.Location) string {
+	clears := outlook.Clears.Median
+	switch {
+	case clears == 0:
+		return i18n.T(ctx, "outlook.clear")
+	case clears > 12*time.Hour:
+		return i18n.T(ctx, "outlook.clears", "Time", Moment(ctx, outlook.Periods[0].From.Add(clears), zone))
+	}
+	return i18n.T(ctx, "outlook.clears", "Time", Clock(outlook.Periods[0].From.Add(clears), zone))
+}
