@@ -7,6 +7,7 @@ import (
 	"github.com/gofiber/fiber/v2"
 
 	"upnext/internal/problem"
+	"upnext/server/pages/admin"
 	"upnext/server/pages/customer"
 	"upnext/server/pages/kitchen"
 	"upnext/server/pages/signin"
@@ -26,6 +27,7 @@ func Mount(app *fiber.App, deps Deps) {
 	site.Shared("/language/:language", switchLanguage)
 
 	signin.Register(site)
+	admin.Register(site)
 	customer.Register(site)
 	kitchen.Register(site)
 }

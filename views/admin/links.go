@@ -14,6 +14,7 @@ import (
 const (
 	HomePath     = "/admin"
 	StoresPath   = "/admin/stores"
+	NewStorePath = "/admin/new-store"
 	PeoplePath   = "/admin/people"
 	WalletsPath  = "/admin/wallets"
 	KeysPath     = "/admin/keys"
@@ -26,6 +27,12 @@ const (
 func StorePath(store string, below ...string) string {
 	return strings.Join(append([]string{StoresPath, store}, below...), "/")
 }
+
+func productPath(store, sku string) string { return StorePath(store, "menu", "products", sku) }
+
+func kitchenPath(store string) string { return views.MenuPath(store) + "/kitchen" }
+
+func boardPath(store string) string { return views.MenuPath(store) + "/board" }
 
 type tab struct{ href, label string }
 

@@ -165,7 +165,7 @@ func shell(title string) templ.Component {
 }
 
 func withOwn(assets []string) []string {
-	return append([]string{"css/admin.css"}, assets...)
+	return append([]string{"css/admin.css", "js/admin.js"}, assets...)
 }
 
 func tabBar(tabs []tab) templ.Component {

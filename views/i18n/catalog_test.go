@@ -104,7 +104,7 @@ func TestEveryMessageIsUsed(t *testing.T) {
 }
 
 func TestEveryDetailPatternIsARulesOwnWords(t *testing.T) {
-	code := source(t, "internal", "server")
+	code := source(t, "internal", "server", "worker")
 	for id, message := range catalogs()[English].messages {
 		if strings.HasPrefix(id, "detail.") {
 			words := placeholder.Split(message.Other, -1)

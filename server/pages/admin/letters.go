@@ -1,0 +1,37 @@
+package admin
+
+import (
+	"upnext/internal/account"
+	"upnext/server/pages/web"
+	view "upnext/views/admin"
+)
+
+func (h handlers) registerLetters() {
+	h.Get(view.LettersPath, h.withChain(account.Administer, h.letters))
+	h.Post(view.LettersPath+"/:id/retry", func(r *web.Request) error {
+		return done(r, h.DeadLetters.Retry(r.Context(), r.Staff, r.Params("id")), r.T("admin.retried"))
+	})
+	h.Post(view.LettersPath+"/:id/dismiss", func(r *web.Request) error {
+		return done(r, h.DeadLetters.Dismiss(r.Context(), r.Staff, r.Params("id")), r.T("admin.dismissed"))
+	})
+}
+
+func (h handlers) letters(r *web.Request, chain view.Chain) error {
+	letters, err := h.DeadLetters.Open(r.Context(), r.Staff, pageSize)
+	if err != nil {
+		return err
+	}
+	open, err := h.DB.CountOpenDeadLetters(r.Context())
+	if err != nil {
+		return err
+	}
+	ids := make([]string, len(letters))
+	for i, letter := range letters {
+		ids[i] = letter.Order
+	}
+	orders, err := h.DB.OrdersByID(r.Context(), ids)
+	if err != nil {
+		return err
+	}
+	return r.Render(view.Letters(chain, letters, open, orders))
+}

@@ -1,0 +1,95 @@
+package admin
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"upnext/internal/account"
+	"upnext/internal/webhook"
+	"upnext/server/pages/web"
+	view "upnext/views/admin"
+)
+
+// deliveriesEvery follows deliveries, which happen on any node and leave no event.
+const deliveriesEvery = 3 * time.Second
+
+func (h handlers) registerWebhooks() {
+	const one = view.WebhooksPath + "/:id"
+	h.Get(view.WebhooksPath, h.withChain(account.Administer, func(r *web.Request, chain view.Chain) error {
+		webhooks, err := h.Outbox.Endpoints(r.Context(), r.Staff)
+		if err != nil {
+			return err
+		}
+		return r.Render(view.Webhooks(chain, webhooks))
+	}))
+	h.Post(view.WebhooksPath, needing(account.Administer, h.addWebhook))
+	h.Get(one, func(r *web.Request) error {
+		deliveries, err := h.deliveries(r.Context(), r.Staff, r.Params("id"))
+		if err != nil {
+			return err
+		}
+		return r.Render(view.Webhook(deliveries))
+	})
+	h.Feed(one+"/feed", h.deliveriesFeed)
+	h.Post(one, func(r *web.Request) error {
+		return done(r, h.Outbox.Change(r.Context(), r.Staff, r.Params("id"), r.FormValue("url"), tickedTypes(r)), r.T("admin.saved"))
+	})
+	h.Post(one+"/remove", func(r *web.Request) error {
+		return goTo(r, h.Outbox.Remove(r.Context(), r.Staff, r.Params("id")), view.WebhooksPath, r.T("admin.removed"))
+	})
+	h.Post(one+"/replay", func(r *web.Request) error {
+		count, err := h.Outbox.Replay(r.Context(), r.Staff, r.Params("id"), r.FormValue("failure"))
+		return h.failuresChanged(r, err, r.T("admin.replaying", "Count", count))
+	})
+	h.Post(one+"/dismiss", func(r *web.Request) error {
+		_, err := h.Outbox.Dismiss(r.Context(), r.Staff, r.Params("id"), r.FormValue("failure"))
+		return h.failuresChanged(r, err, r.T("admin.dismissed"))
+	})
+}
+
+func deliveriesKey(id string) string { return "admin/webhook/" + id }
+
+func (h handlers) failuresChanged(r *web.Request, err error, message string) error {
+	if err == nil {
+		h.Refresh(deliveriesKey(r.Params("id")))
+	}
+	return done(r, err, message)
+}
+
+// tickedTypes is never nil, which would leave a webhook's types as they are.
+func tickedTypes(r *web.Request) []webhook.Type {
+	types := []webhook.Type{}
+	for _, name := range r.Form()["types"] {
+		types = append(types, webhook.Type(name))
+	}
+	return types
+}
+
+func (h handlers) addWebhook(r *web.Request) error {
+	return h.revealOnce(r, view.NewWebhook, func(ctx context.Context) (string, error) {
+		added, err := h.Outbox.Add(ctx, r.Staff, webhook.Endpoint{URL: r.FormValue("url"), Stores: r.Form()["stores"], Types: tickedTypes(r)})
+		return added.Secret, err
+	})
+}
+
+func (h handlers) deliveries(ctx context.Context, by account.Principal, id string) (d view.Deliveries, err error) {
+	if d.Status, err = h.Outbox.Endpoint(ctx, by, id); err != nil {
+		return d, err
+	}
+	if d.Failed, err = h.Outbox.Failures(ctx, by, id, pageSize); err != nil {
+		return d, err
+	}
+	d.Chain, err = h.Shop.Stores(ctx, by, "", math.MaxInt32)
+	return d, err
+}
+
+func (h handlers) deliveriesFeed(r *web.Request) (web.Feed, error) {
+	by, id := r.Staff, r.Params("id")
+	return web.Feed{Key: deliveriesKey(id), Every: deliveriesEvery, Render: func(ctx context.Context) (templ.Component, error) {
+		deliveries, err := h.deliveries(ctx, by, id)
+		return view.WebhookDeliveries(deliveries), err
+	}}, by.RequireAny(account.Administer)
+}
