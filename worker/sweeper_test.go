@@ -1,0 +1,106 @@
+package worker_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/jonboulle/clockwork"
+	"github.com/stretchr/testify/require"
+
+	"upnext/internal/account"
+	"upnext/internal/dispatch"
+	"upnext/internal/line"
+	"upnext/internal/line/memline"
+	"upnext/internal/menu"
+	"upnext/internal/order"
+	"upnext/internal/record"
+	"upnext/internal/record/recordtest"
+	"upnext/internal/shop"
+	"upnext/internal/store"
+	"upnext/worker"
+)
+
+// neglected is a store with a limit of 1 whose commits nobody carries to its line.
+type neglected struct {
+	t       *testing.T
+	shop    *shop.Shop
+	sweeper *worker.Sweeper
+}
+
+var root = account.Principal{Role: account.Admin}
+
+func neglect(t *testing.T, db *record.DB, clock clockwork.Clock) neglected {
+	lines := memline.New()
+	n := neglected{
+		t: t, shop: shop.New(shop.Config{DB: db, Clock: clock, Defaults: store.Defaults(1, "CNY", "UTC")}),
+		sweeper: &worker.Sweeper{DB: db, Line: lines, Dispatcher: dispatch.New(db, lines, nil), Clock: clock},
+	}
+	_, err := n.shop.PutStore(t.Context(), root, "shop", func(s *store.Settings) { s.Name = "Shop" })
+	require.NoError(t, err)
+	_, err = n.shop.PutProduct(t.Context(), root, "shop", "tea", func(p *menu.Product) error {
+		p.Name = "Tea"
+		return nil
+	})
+	require.NoError(t, err)
+	return n
+}
+
+func (n neglected) order() order.Order {
+	placed, err := n.shop.Ring(n.t.Context(), root, "shop", menu.Cart{{SKU: "tea", Quantity: 1}}, order.Details{Payment: order.Prepaid})
+	require.NoError(n.t, err)
+	return placed
+}
+
+// sweep returns how many wait in the line afterwards.
+func (n neglected) sweep() int {
+	require.NoError(n.t, n.sweeper.Sweep(n.t.Context()))
+	held, err := n.sweeper.Line.Snapshot(n.t.Context(), "shop")
+	require.NoError(n.t, err)
+	return len(held.Waiting)
+}
+
+func TestTheSweeperRebuildsAtOnceAndCatchesUpOnlyAfterALag(t *testing.T) {
+	recordtest.Each(t, func(t *testing.T, db *record.DB, clock *clockwork.FakeClock) {
+		n := neglect(t, db, clock)
+		n.order()
+		n.order()
+		require.Equal(t, 1, n.sweep())
+
+		n.order()
+		require.Equal(t, 1, n.sweep(), "the event may still be in the broker")
+		clock.Advance(worker.LagAllowed - time.Millisecond)
+		n.order()
+		require.Equal(t, 1, n.sweep())
+		clock.Advance(time.Millisecond)
+		require.Equal(t, 3, n.sweep(), "a newer event must not put the catch-up off")
+		require.EqualValues(t, 1, n.sweeper.Rebuilt.Load())
+		require.EqualValues(t, 1, n.sweeper.CaughtUp.Load())
+	})
+}
+
+func TestAGapIsReadFromTheLogAndAnUnconfirmedPickIsStarted(t *testing.T) {
+	recordtest.Each(t, func(t *testing.T, db *record.DB, clock *clockwork.FakeClock) {
+		n := neglect(t, db, clock)
+		first := n.order()
+		n.sweep()
+		second, third := n.order(), n.order()
+		eventAfter := func(seq int64) []line.Event {
+			events, err := db.Events(t.Context(), "shop", seq, 1)
+			require.NoError(t, err)
+			return events
+		}
+		require.NoError(t, n.sweeper.Dispatcher.Deliver(t.Context(), eventAfter(second.Version)))
+		require.Equal(t, 2, n.sweep())
+
+		// A node applies Ready, and dies before it has the pick confirmed.
+		_, err := n.shop.Ready(t.Context(), root, first.ID)
+		require.NoError(t, err)
+		head, err := n.sweeper.Line.Apply(t.Context(), eventAfter(third.Version))
+		require.NoError(t, err)
+		require.Equal(t, second.Ticket, head.Pick)
+		n.sweep()
+		second, err = db.Order(t.Context(), second.ID)
+		require.NoError(t, err)
+		require.Equal(t, order.Making, second.Status)
+	})
+}
