@@ -89,7 +89,7 @@ TEXT
 broker_launch() {
   rocketmq_launch broker 512m org.apache.rocketmq.broker.BrokerStartup <<TEXT
 $(cat "$deploy/rocketmq/broker.conf")
-brokerIP1=127.0.0.1
+brokerIP1=${UPNEXT_STACK_BROKER_HOST:-127.0.0.1}
 brokerIP2=127.0.0.1
 bindAddress=127.0.0.1
 listenPort=$(broker_port)

@@ -61,7 +61,13 @@ type Process struct {
 // Run starts upnext with these arguments. Of the UPNEXT_ variables it sees only those given.
 func Run(t testing.TB, env map[string]string, args ...string) *Process {
 	t.Helper()
-	command := exec.Command(Binary(t), args...) //nolint:gosec // The project's own program.
+	return RunBinary(t, Binary(t), env, args...)
+}
+
+// RunBinary is Run for another build of the program.
+func RunBinary(t testing.TB, binary string, env map[string]string, args ...string) *Process {
+	t.Helper()
+	command := exec.Command(binary, args...) //nolint:gosec // The project's own program.
 	command.Dir = t.TempDir()
 	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "UPNEXT_") })
 	command.Env = append(command.Env, "UPNEXT_LISTEN=127.0.0.1:0")

@@ -86,6 +86,15 @@ func (s *Stack) ServerAt(address string) string {
 	return ""
 }
 
+// AddressOf returns the host:port of a server, whether or not it is running.
+func (s *Stack) AddressOf(server string) string {
+	s.t.Helper()
+	rows := s.status()
+	at := slices.IndexFunc(rows, func(row []string) bool { return row[0] == server })
+	require.GreaterOrEqual(s.t, at, 0, "the stack has no server "+server)
+	return rows[at][2]
+}
+
 func (s *Stack) servers() (names []string) {
 	for _, row := range s.status() {
 		names = append(names, row[0])
