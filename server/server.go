@@ -51,6 +51,9 @@ func New(config Config) *fiber.App {
 		ProxyHeader:                  fiber.HeaderXForwardedFor,
 		EnableIPValidation:           true,
 	})
+	if config.API != nil {
+		config.API.MountShedding(app)
+	}
 	app.Use(recover.New(recover.Config{EnableStackTrace: true, StackTraceHandler: logPanic}), identify, refuseCompressed)
 	if len(config.TrustedProxies) > 0 {
 		app.Use(keepNearestStranger(config.TrustedProxies))
@@ -62,6 +65,8 @@ func New(config Config) *fiber.App {
 	}
 	config.API.Mount(app)
 	app.Get("/ws/orders/:id", func(c *fiber.Ctx) error { return config.API.Hub.ServeOrder(c, c.Params("id")) })
+	app.Get("/ws/sales/:sale", config.API.WatchSale)
+	app.Get("/ws/claims/:id", config.API.WatchClaim)
 	pages.Mount(app, config.Pages)
 	return app
 }

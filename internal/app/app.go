@@ -18,6 +18,7 @@ import (
 	"upnext/internal/metrics"
 	"upnext/internal/order"
 	"upnext/internal/record"
+	"upnext/internal/sale/desk"
 	"upnext/internal/shop"
 	"upnext/internal/store"
 	"upnext/internal/webhook/outbox"
@@ -32,6 +33,8 @@ type Options struct {
 	Clock clockwork.Clock
 	// NoCatchUp stops lagging lines from being mended from the log, so that a dead consumer shows.
 	NoCatchUp bool
+	// Sales can put faults between the desk and its gate or carrier.
+	Sales func(*desk.Config)
 }
 
 // App is one node.
@@ -47,6 +50,7 @@ type App struct {
 	Line        line.Line
 	Hub         *realtime.Hub
 	Shop        *shop.Shop
+	Sales       *desk.Desk
 	Access      *access.Service
 	Outbox      *outbox.Outbox
 	Sweeper     *worker.Sweeper
@@ -60,6 +64,7 @@ type App struct {
 	options    Options
 	secret     string
 	dispatcher *dispatch.Dispatcher
+	relays     []*worker.Relay
 	consumers  []*worker.Consumer
 	health     server.Health
 	// loops run on every node, and jobs on those that are workers.
@@ -76,7 +81,7 @@ func Open(ctx context.Context, settings Settings, options Options) (*App, error)
 	if a.Clock == nil {
 		a.Clock = clockwork.NewRealClock()
 	}
-	for _, step := range []func(context.Context) error{a.openRecord, a.agree, a.openLine, a.openShop, a.openJobs, a.openMetrics, a.openHTTP} {
+	for _, step := range []func(context.Context) error{a.openRecord, a.agree, a.openLine, a.openShop, a.openSales, a.openJobs, a.openMetrics, a.openHTTP} {
 		if err := step(ctx); err != nil {
 			return nil, errors.Join(err, a.Close())
 		}

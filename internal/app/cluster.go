@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/jonboulle/clockwork"
@@ -66,7 +67,7 @@ func (a *App) joinCluster() error {
 	a.health.Probes = append(a.health.Probes,
 		server.Probe{Name: "redis", Check: func(ctx context.Context) error { return redis.Ping(ctx).Err() }},
 		server.Probe{Name: "rocketmq", Check: func(context.Context) error {
-			if !events.Healthy() {
+			if slices.ContainsFunc(a.relays, func(relay *worker.Relay) bool { return !relay.Healthy() }) {
 				return worker.ErrBrokerAway
 			}
 			return nil
@@ -80,7 +81,7 @@ func (a *App) relay(topic string, queues int, undelivered func([]broker.Message)
 	relay := worker.NewRelay(worker.RelayConfig{
 		Broker: a.Broker, Topic: a.Topic(topic), Queues: queues, Clock: clockwork.NewRealClock(), Undelivered: undelivered,
 	})
-	a.loops = append(a.loops, relay.Run)
+	a.relays, a.loops = append(a.relays, relay), append(a.loops, relay.Run)
 	return relay
 }
 

@@ -37,6 +37,7 @@ func (a *App) openHTTP(context.Context) error {
 		return err
 	}
 	config.API.DeadLetters, config.Pages.DeadLetters, config.Pages.Outbox = a.DeadLetters, a.DeadLetters, a.Outbox
+	config.API.Sales, config.Pages.Sales = a.Sales, a.Sales
 	rates := ratelimit.New(ratelimit.Rates{Customer: a.Settings.CustomerRate, Staff: a.Settings.StaffRate, Root: a.Settings.RootRate}, a.Clock)
 	config.API.Rates, config.Pages.Rates = rates, rates
 	if a.Settings.PaymentSecret != "" {

@@ -18,6 +18,9 @@ func (a *App) openMetrics(context.Context) error {
 	} {
 		m.Count("sweeper_repairs_total", "Repairs of lines that this node's sweeper began.", metrics.Labels{"kind": kind}, count)
 	}
+	for outcome, count := range a.Sales.Counters() {
+		m.Count("sale_presses_total", "Presses in flash sales: claimed, repeated, or the code of the refusal.", metrics.Labels{"outcome": string(outcome)}, count)
+	}
 	for _, consumer := range a.consumers {
 		m.Gauge("broker_lag_messages", "Messages not yet handled, in the queues that this node holds.",
 			metrics.Labels{"topic": consumer.Topic()}, func() float64 { return float64(consumer.Lag()) })

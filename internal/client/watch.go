@@ -1,6 +1,7 @@
 package client
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
@@ -12,28 +13,41 @@ import (
 	"upnext/server/api/wire"
 )
 
-// Watcher is an open socket to one order.
+// Watcher is an open socket.
 type Watcher struct{ conn *websocket.Conn }
 
 // Watch opens an order's socket.
 func (c Client) Watch(ctx context.Context, id string) (*Watcher, error) {
-	conn, _, err := websocket.Dial(ctx, strings.Replace(c.URL, "http", "ws", 1)+"/ws/orders/"+id, nil) //nolint:bodyclose // Dial closes it.
+	return c.Dial(ctx, "/ws/orders/"+id)
+}
+
+// Dial opens the socket at a path.
+func (c Client) Dial(ctx context.Context, path string) (*Watcher, error) {
+	conn, _, err := websocket.Dial(ctx, strings.Replace(c.URL, "http", "ws", 1)+path, nil) //nolint:bodyclose // Dial closes it.
 	if err != nil {
 		return nil, err
 	}
 	return &Watcher{conn}, nil
 }
 
-// Next waits for the next status, and skips frames of other types. If ctx ends, the socket closes.
+// Next waits for an order's next status.
 func (w *Watcher) Next(ctx context.Context) (wire.Status, error) {
+	return NextFrame[wire.Status](ctx, w, "order")
+}
+
+// NextFrame waits for the next frame of a type, and skips the others. If ctx ends, the socket closes.
+func NextFrame[T any](ctx context.Context, w *Watcher, ofType string) (T, error) {
 	for {
-		var status wire.Status
+		var (
+			state T
+			head  struct{ Type string }
+		)
 		_, frame, err := w.conn.Read(ctx)
 		if err == nil {
-			err = json.Unmarshal(frame, &status)
+			err = cmp.Or(json.Unmarshal(frame, &head), json.Unmarshal(frame, &state))
 		}
-		if err != nil || status.Type == "order" {
-			return status, err
+		if err != nil || head.Type == ofType {
+			return state, err
 		}
 	}
 }

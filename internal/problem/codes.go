@@ -60,6 +60,7 @@ const (
 	Ended           Code = "ended"
 	InvalidPass     Code = "invalid_pass"
 	SoldOut         Code = "sold_out"
+	MoreComing      Code = "more_coming"
 	CoolingDown     Code = "cooling_down"
 	AccountRequired Code = "account_required"
 )
@@ -105,6 +106,7 @@ var statuses = map[Code]int{
 	Ended:           http.StatusConflict,
 	InvalidPass:     http.StatusForbidden,
 	SoldOut:         http.StatusConflict,
+	MoreComing:      http.StatusConflict,
 	CoolingDown:     http.StatusTooManyRequests,
 	AccountRequired: http.StatusForbidden,
 }

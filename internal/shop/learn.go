@@ -9,14 +9,19 @@ import (
 	"upnext/internal/record"
 )
 
-// learn changes the store's model and returns it encoded, for the event to carry.
-func learn(tx *record.StoreTx, lesson func(*eta.Model)) string {
+func modelOf(tx *record.StoreTx) eta.Model {
 	model, err := eta.Decode(tx.Store.Model)
 	if err != nil {
 		// An estimate is not worth refusing an order for.
 		slog.Warn("the ready-time model is unreadable, so it starts again", "store", tx.Store.ID, "error", err)
 		model = eta.NewModel(tx.Store.TypicalMaking)
 	}
+	return model
+}
+
+// learn changes the store's model and returns it encoded, for the event to carry.
+func learn(tx *record.StoreTx, lesson func(*eta.Model)) string {
+	model := modelOf(tx)
 	lesson(&model)
 	tx.Store.Model = model.Encode()
 	return tx.Store.Model

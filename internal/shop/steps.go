@@ -97,6 +97,9 @@ func end(ctx context.Context, tx *record.StoreTx, o *order.Order, as order.Statu
 	if err := countGoods(ctx, tx, *o, -1); err != nil {
 		return err
 	}
+	if err := tx.ReturnSaleUnit(ctx, *o); err != nil {
+		return err
+	}
 	if !o.PaidAt.IsZero() {
 		if err := refund(ctx, tx, *o); err != nil {
 			return err

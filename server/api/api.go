@@ -14,6 +14,7 @@ import (
 	"upnext/internal/problem"
 	"upnext/internal/ratelimit"
 	"upnext/internal/record"
+	"upnext/internal/sale/desk"
 	"upnext/internal/shop"
 	"upnext/internal/webhook/outbox"
 	"upnext/realtime"
@@ -31,6 +32,7 @@ type API struct {
 	DB      *record.DB
 	Clock   clockwork.Clock
 	Shop    *shop.Shop
+	Sales   *desk.Desk
 	Access  *access.Service
 	Hub     *realtime.Hub
 	Address *access.AddressLimit
@@ -48,6 +50,8 @@ type API struct {
 var public = []string{
 	"GET /orders/:id/status",
 	"POST /payments",
+	"GET /sales/:sale",
+	"GET /claims/:id",
 	"POST /accounts",
 	"POST /guests",
 	"POST /sessions",
@@ -73,9 +77,12 @@ func caller(c *fiber.Ctx) account.Principal {
 // admit finds the caller, holds them to their rate, and puts a POST's idempotency key in the request's context.
 func (a *API) admit(c *fiber.Ctx) error {
 	c.Set(fiber.HeaderCacheControl, "no-store")
+	route := strings.Replace(c.Method(), fiber.MethodHead, fiber.MethodGet, 1) + " " + strings.TrimPrefix(c.Route().Path, Prefix)
+	if slices.Contains(crowded, route) {
+		return c.Next()
+	}
 	by, err := a.Authenticate(c)
 	if err != nil {
-		route := strings.Replace(c.Method(), fiber.MethodHead, fiber.MethodGet, 1) + " " + strings.TrimPrefix(c.Route().Path, Prefix)
 		if !problem.Is(err, problem.Unauthorized) || !slices.Contains(public, route) {
 			return err
 		}
@@ -97,9 +104,14 @@ func (a *API) admit(c *fiber.Ctx) error {
 
 // Authenticate returns the holder of the request's bearer token, or problem.Unauthorized.
 func (a *API) Authenticate(c *fiber.Ctx) (account.Principal, error) {
-	scheme, token, _ := strings.Cut(c.Get(fiber.HeaderAuthorization), " ")
-	if !strings.EqualFold(scheme, "Bearer") {
+	token, sent := bearer(c)
+	if !sent {
 		return account.Principal{}, problem.New(problem.Unauthorized, "send a key or token as Authorization: Bearer")
 	}
-	return a.Access.Bearer(c.UserContext(), strings.TrimSpace(token))
+	return a.Access.Bearer(c.UserContext(), token)
+}
+
+func bearer(c *fiber.Ctx) (token string, sent bool) {
+	scheme, token, _ := strings.Cut(c.Get(fiber.HeaderAuthorization), " ")
+	return strings.TrimSpace(token), strings.EqualFold(scheme, "Bearer")
 }

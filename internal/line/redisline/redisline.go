@@ -12,10 +12,14 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"upnext/internal/line"
+	"upnext/internal/redisconn"
 )
 
 const (
 	lifeSeconds = int64(line.IdleLife / time.Second)
+	// callTime bounds a call that touches a few orders, and bulkTime one that carries a whole line.
+	callTime = 1500 * time.Millisecond
+	bulkTime = 5 * time.Second
 	// headsPerTrip keeps one pipeline well inside callTime.
 	headsPerTrip = 500
 )
@@ -24,7 +28,7 @@ const (
 type Line struct {
 	client     redis.UniversalClient
 	prefix     string
-	breaker    breaker
+	breaker    redisconn.Breaker
 	subscriber *subscriber
 }
 
@@ -34,7 +38,7 @@ var _ line.Line = (*Line)(nil)
 // The client must have ContextTimeoutEnabled, or no call is bounded in time.
 func New(client redis.UniversalClient, namespace string) *Line {
 	prefix := namespace + ":line:"
-	return &Line{client: client, prefix: prefix, breaker: newBreaker(), subscriber: newSubscriber(client, prefix)}
+	return &Line{client: client, prefix: prefix, breaker: redisconn.NewBreaker(), subscriber: newSubscriber(client, prefix)}
 }
 
 // Close ends all watching. It leaves the client open.
@@ -79,7 +83,7 @@ func (l *Line) Install(ctx context.Context, snapshot line.Snapshot) (line.Head, 
 func (l *Line) change(ctx context.Context, script *redis.Script, limit time.Duration, store string, args []any) (line.Head, error) {
 	args = append([]any{l.prefix + store, lifeSeconds}, args...)
 	var head line.Head
-	err := l.breaker.call(ctx, limit, func(ctx context.Context) (err error) {
+	err := l.breaker.Call(ctx, limit, func(ctx context.Context) (err error) {
 		head, err = headFrom(script.Run(ctx, l.client, l.keys(store), args...))
 		return err
 	})
@@ -101,7 +105,7 @@ func headFrom(reply *redis.Cmd) (line.Head, error) {
 func (l *Line) Heads(ctx context.Context, stores []string) ([]line.Head, error) {
 	heads := make([]line.Head, 0, len(stores))
 	for some := range slices.Chunk(stores, headsPerTrip) {
-		err := l.breaker.call(ctx, callTime, func(ctx context.Context) error {
+		err := l.breaker.Call(ctx, callTime, func(ctx context.Context) error {
 			read, err := l.pipelineHeads(ctx, some, headScript.EvalSha)
 			if redis.HasErrorPrefix(err, "NOSCRIPT") {
 				// Sending the text also teaches it to whichever nodes lacked it.
@@ -136,7 +140,7 @@ func (l *Line) pipelineHeads(ctx context.Context, stores []string, eval evaluate
 // Snapshot implements line.Line.
 func (l *Line) Snapshot(ctx context.Context, store string) (line.Snapshot, error) {
 	var encoded string
-	err := l.breaker.call(ctx, bulkTime, func(ctx context.Context) (err error) {
+	err := l.breaker.Call(ctx, bulkTime, func(ctx context.Context) (err error) {
 		encoded, err = snapshotScript.Run(ctx, l.client, l.keys(store)).Text()
 		return err
 	})

@@ -23,6 +23,7 @@ tags:
   - name: People
   - name: Webhooks
   - name: Riders
+  - name: Flash sales
   - name: Ready times
   - name: Dead letters
 
@@ -170,6 +171,116 @@ paths:
       summary: Delete a coupon
       responses:
         "204": { description: Deleted }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /stores/{store}/sales:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    get:
+      tags: [Flash sales]
+      operationId: listSales
+      summary: List a store's sales, the latest start first
+      parameters:
+        - $ref: "#/components/parameters/limitParam"
+      responses:
+        "200": { description: The sales, content: { application/json: { schema: { $ref: "#/components/schemas/SaleList" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /sales/{sale}:
+    parameters:
+      - $ref: "#/components/parameters/saleParam"
+    get:
+      tags: [Flash sales]
+      operationId: getSale
+      summary: Read a sale
+      description: The WebSocket `/ws/sales/{sale}`, outside `/api/v1`, sends the same at once and on each change.
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/SaleAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+    put:
+      tags: [Flash sales]
+      operationId: putSale
+      summary: Make or change a sale
+      description: |
+        `store`, `sku`, `price`, `stock`, `starts_at` and `ends_at` are required. A term that is left out has its
+        default in a new sale, and is unchanged in an old one. A sale cannot move to another store.
+      requestBody: { $ref: "#/components/requestBodies/SaleChangeBody" }
+      responses:
+        "200": { $ref: "#/components/responses/SaleAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+    patch:
+      tags: [Flash sales]
+      operationId: patchSale
+      summary: Change the named terms, such as `stock` or `stopped`, while the sale runs
+      requestBody: { $ref: "#/components/requestBodies/SaleChangeBody" }
+      responses:
+        "200": { $ref: "#/components/responses/SaleAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /sales/{sale}/report:
+    parameters:
+      - $ref: "#/components/parameters/saleParam"
+    get:
+      tags: [Flash sales]
+      operationId: getSaleReport
+      summary: Read a sale's presses, claims and wins
+      responses:
+        "200": { description: The figures, content: { application/json: { schema: { $ref: "#/components/schemas/SaleReport" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /sales/{sale}/pass:
+    parameters:
+      - $ref: "#/components/parameters/saleParam"
+    post:
+      tags: [Flash sales]
+      operationId: getPass
+      summary: Get the customer's own claim URL
+      description: It is given after a sell-out too. Outside the window the answer is 409 `not_started` or `ended`.
+      responses:
+        "200": { description: The pass, content: { application/json: { schema: { $ref: "#/components/schemas/Pass" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /sales/{sale}/claims/{pass}:
+    parameters:
+      - $ref: "#/components/parameters/saleParam"
+      - { name: pass, in: path, required: true, description: The end of `claim_url`., schema: { type: string } }
+    post:
+      tags: [Flash sales]
+      operationId: press
+      summary: Claim a unit
+      description: |
+        A customer with a pending or won claim gets it back, after a sell-out too. The refusals are 409 `sold_out`,
+        `more_coming`, `not_started` and `ended`; 403 `invalid_pass` and `account_required`; 429 `cooling_down` and
+        `rate_limited`; and 503 while Redis or the broker is away.
+      responses:
+        "200": { $ref: "#/components/responses/ClaimAnswer" }
+        "202": { $ref: "#/components/responses/ClaimAnswer" }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /sales/{sale}/claim:
+    parameters:
+      - $ref: "#/components/parameters/saleParam"
+    get:
+      tags: [Flash sales]
+      operationId: getMyClaim
+      summary: Read the customer's pending or won claim, or else the last that lost
+      responses:
+        "200": { $ref: "#/components/responses/ClaimAnswer" }
+        "204": { description: The customer has no claim }
+        default: { $ref: "#/components/responses/Refusal" }
+
+  /claims/{id}:
+    parameters:
+      - $ref: "#/components/parameters/idParam"
+    get:
+      tags: [Flash sales]
+      operationId: getClaim
+      summary: Read a claim
+      description: The WebSocket `/ws/claims/{id}`, outside `/api/v1`, sends the same at once and on each change.
+      security: []
+      responses:
+        "200": { $ref: "#/components/responses/ClaimAnswer" }
         default: { $ref: "#/components/responses/Refusal" }
 
   /stores/{store}/orders:
@@ -853,6 +964,7 @@ components:
   parameters:
     storeParam: { name: store, in: path, required: true, schema: { $ref: "#/components/schemas/ChosenID" } }
     customerParam: { name: customer, in: path, required: true, schema: { type: string } }
+    saleParam: { name: sale, in: path, required: true, schema: { $ref: "#/components/schemas/ChosenID" } }
     idParam: { name: id, in: path, required: true, schema: { type: string } }
     limitParam: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 500, default: 100 } }
     cursorParam: { name: cursor, in: query, description: The last page's `next_cursor`., schema: { type: string } }
@@ -862,6 +974,9 @@ components:
     StoreChangeBody:
       required: true
       content: { application/json: { schema: { $ref: "#/components/schemas/StoreChange" } } }
+    SaleChangeBody:
+      required: true
+      content: { application/json: { schema: { $ref: "#/components/schemas/SaleChange" } } }
     ProductChangeBody:
       required: true
       content: { application/json: { schema: { $ref: "#/components/schemas/ProductChange" } } }
@@ -871,6 +986,8 @@ components:
       description: A refusal or a fault. Nothing was changed, except that after a 503 the write may have been committed.
       content: { application/problem+json: { schema: { $ref: "#/components/schemas/Problem" } } }
     StoreAnswer: { description: The store, content: { application/json: { schema: { $ref: "#/components/schemas/Store" } } } }
+    SaleAnswer: { description: The sale, content: { application/json: { schema: { $ref: "#/components/schemas/Sale" } } } }
+    ClaimAnswer: { description: "The claim, with 202 while it is pending", content: { application/json: { schema: { $ref: "#/components/schemas/Claim" } } } }
     ProductAnswer: { description: The product, content: { application/json: { schema: { $ref: "#/components/schemas/Product" } } } }
     OrderAnswer: { description: The order, content: { application/json: { schema: { $ref: "#/components/schemas/Order" } } } }
     OrderListAnswer: { description: A page of orders, content: { application/json: { schema: { $ref: "#/components/schemas/OrderList" } } } }
@@ -1017,6 +1134,79 @@ components:
       required: [products]
       properties:
         products: { type: array, items: { $ref: "#/components/schemas/Product" } }
+
+    SaleChange:
+      type: object
+      properties:
+        store: { type: string }
+        sku: { type: string }
+        price: { type: integer, format: int64, minimum: 0 }
+        stock: { type: integer, minimum: 1, maximum: 1000000, description: "The total, with what has been won. It is apart from the product's stock." }
+        starts_at: { $ref: "#/components/schemas/TimeText" }
+        ends_at: { $ref: "#/components/schemas/TimeText" }
+        pay_within_s: { type: integer, minimum: 1, maximum: 86400, description: By default the store's. }
+        cooldown_s: { type: integer, minimum: 0, maximum: 600, description: Between one customer's presses. By default 10. }
+        claims_per_s: { type: integer, minimum: 1, maximum: 10000000, description: "Presses that each node lets by, and its burst. By default 5,000." }
+        allow_guests: { type: boolean, description: By default only customers with an account take part. }
+        pace_wait_s: { type: integer, minimum: 0, maximum: 86400, description: "Unless it is 0, units are released only while a new order would be ready within this time." }
+        stopped: { type: boolean, description: Ends the sale at once. Pending claims lose and wins stand. }
+    Sale:
+      type: object
+      required: [type, id, store, sku, name, price, state, stock, remaining, starts_at, ends_at, pay_within_s, cooldown_s, claims_per_s, allow_guests, pace_wait_s, stopped]
+      properties:
+        type: { type: string, description: Always `sale`. }
+        id: { type: string }
+        store: { type: string }
+        sku: { type: string }
+        name: { type: string }
+        price: { $ref: "#/components/schemas/Money" }
+        state: { type: string, enum: [upcoming, open, more_coming, sold_out, ended], x-go-type: sale.State, x-go-type-import: { path: upnext/internal/sale } }
+        stock: { type: integer }
+        remaining: { type: integer, description: The stock less the wins that hold a unit. }
+        starts_at: { type: string, format: date-time }
+        ends_at: { type: string, format: date-time }
+        pay_within_s: { type: integer }
+        cooldown_s: { type: integer }
+        claims_per_s: { type: integer }
+        allow_guests: { type: boolean }
+        pace_wait_s: { type: integer }
+        stopped: { type: boolean }
+    SaleList:
+      type: object
+      required: [sales]
+      properties:
+        sales: { type: array, items: { $ref: "#/components/schemas/Sale" } }
+    SaleReport:
+      type: object
+      description: The presses are those of all nodes, up to about a second ago.
+      required: [presses, claimed, repeated, refused, pending, won, lost, unpaid, paid, returned, remaining]
+      properties:
+        presses: { type: integer, format: int64 }
+        claimed: { type: integer, format: int64, description: Presses that made a claim. }
+        repeated: { type: integer, format: int64, description: Presses that got an earlier claim back. }
+        refused: { type: object, description: Presses by the code of their refusal., additionalProperties: { type: integer, format: int64 } }
+        pending: { type: integer }
+        won: { type: integer, description: "The sum of `unpaid`, `paid` and `returned`." }
+        lost: { type: integer }
+        unpaid: { type: integer }
+        paid: { type: integer }
+        returned: { type: integer, description: Wins that expired or were cancelled. }
+        remaining: { type: integer }
+    Pass:
+      type: object
+      required: [claim_url]
+      properties:
+        claim_url: { type: string, description: A whole path to POST to. It works for this customer only. }
+    Claim:
+      type: object
+      required: [type, id, result]
+      properties:
+        type: { type: string, description: Always `claim`. }
+        id: { type: string }
+        result: { type: string, enum: [pending, won, lost], x-go-type: sale.Result, x-go-type-import: { path: upnext/internal/sale } }
+        position: { type: integer, description: "While pending, the place among the sale's pending claims, from 1.", x-go-type-skip-optional-pointer: true }
+        reason: { type: string, description: Why it lost., enum: [sold_out, already_won, stopped, interrupted], x-go-type: sale.Reason, x-go-type-import: { path: upnext/internal/sale }, x-go-type-skip-optional-pointer: true }
+        order_id: { type: string, description: The order that it won., x-go-type-skip-optional-pointer: true }
 
     CouponTerms:
       type: object

@@ -13,6 +13,7 @@ import (
 	"upnext/internal/hours"
 	"upnext/internal/menu"
 	"upnext/internal/order"
+	"upnext/internal/sale"
 	"upnext/internal/store"
 	"upnext/internal/webhook"
 
@@ -164,6 +165,24 @@ type ChangeList struct {
 
 // ChosenID defines model for ChosenID.
 type ChosenID = string
+
+// Claim defines model for Claim.
+type Claim struct {
+	ID string `json:"id"`
+
+	// OrderID The order that it won.
+	OrderID string `json:"order_id,omitempty"`
+
+	// Position While pending, the place among the sale's pending claims, from 1.
+	Position int `json:"position,omitempty"`
+
+	// Reason Why it lost.
+	Reason sale.Reason `json:"reason,omitempty"`
+	Result sale.Result `json:"result"`
+
+	// Type Always `claim`.
+	Type string `json:"type"`
+}
 
 // Coupon defines model for Coupon.
 type Coupon struct {
@@ -485,6 +504,12 @@ type OrderList struct {
 // OrderStatus defines model for OrderStatus.
 type OrderStatus = order.Status
 
+// Pass defines model for Pass.
+type Pass struct {
+	// ClaimURL A whole path to POST to. It works for this customer only.
+	ClaimURL string `json:"claim_url"`
+}
+
 // Password defines model for Password.
 type Password = string
 
@@ -636,6 +661,89 @@ type RefundList struct {
 
 // Role defines model for Role.
 type Role = account.Role
+
+// Sale defines model for Sale.
+type Sale struct {
+	AllowGuests bool      `json:"allow_guests"`
+	ClaimsPerS  int       `json:"claims_per_s"`
+	CooldownS   int       `json:"cooldown_s"`
+	EndsAt      time.Time `json:"ends_at"`
+	ID          string    `json:"id"`
+	Name        string    `json:"name"`
+	PaceWaitS   int       `json:"pace_wait_s"`
+	PayWithinS  int       `json:"pay_within_s"`
+	Price       Money     `json:"price"`
+
+	// Remaining The stock less the wins that hold a unit.
+	Remaining int        `json:"remaining"`
+	Sku       string     `json:"sku"`
+	StartsAt  time.Time  `json:"starts_at"`
+	State     sale.State `json:"state"`
+	Stock     int        `json:"stock"`
+	Stopped   bool       `json:"stopped"`
+	Store     string     `json:"store"`
+
+	// Type Always `sale`.
+	Type string `json:"type"`
+}
+
+// SaleChange defines model for SaleChange.
+type SaleChange struct {
+	// AllowGuests By default only customers with an account take part.
+	AllowGuests *bool `json:"allow_guests,omitempty"`
+
+	// ClaimsPerS Presses that each node lets by, and its burst. By default 5,000.
+	ClaimsPerS *int `json:"claims_per_s,omitempty"`
+
+	// CooldownS Between one customer's presses. By default 10.
+	CooldownS *int      `json:"cooldown_s,omitempty"`
+	EndsAt    *TimeText `json:"ends_at,omitempty"`
+
+	// PaceWaitS Unless it is 0, units are released only while a new order would be ready within this time.
+	PaceWaitS *int `json:"pace_wait_s,omitempty"`
+
+	// PayWithinS By default the store's.
+	PayWithinS *int      `json:"pay_within_s,omitempty"`
+	Price      *int64    `json:"price,omitempty"`
+	Sku        *string   `json:"sku,omitempty"`
+	StartsAt   *TimeText `json:"starts_at,omitempty"`
+
+	// Stock The total, with what has been won. It is apart from the product's stock.
+	Stock *int `json:"stock,omitempty"`
+
+	// Stopped Ends the sale at once. Pending claims lose and wins stand.
+	Stopped *bool   `json:"stopped,omitempty"`
+	Store   *string `json:"store,omitempty"`
+}
+
+// SaleList defines model for SaleList.
+type SaleList struct {
+	Sales []Sale `json:"sales"`
+}
+
+// SaleReport The presses are those of all nodes, up to about a second ago.
+type SaleReport struct {
+	// Claimed Presses that made a claim.
+	Claimed int64 `json:"claimed"`
+	Lost    int   `json:"lost"`
+	Paid    int   `json:"paid"`
+	Pending int   `json:"pending"`
+	Presses int64 `json:"presses"`
+
+	// Refused Presses by the code of their refusal.
+	Refused   map[string]int64 `json:"refused"`
+	Remaining int              `json:"remaining"`
+
+	// Repeated Presses that got an earlier claim back.
+	Repeated int64 `json:"repeated"`
+
+	// Returned Wins that expired or were cancelled.
+	Returned int `json:"returned"`
+	Unpaid   int `json:"unpaid"`
+
+	// Won The sum of `unpaid`, `paid` and `returned`.
+	Won int `json:"won"`
+}
 
 // Session defines model for Session.
 type Session struct {
@@ -860,8 +968,14 @@ type IdempotencyKey = string
 // LimitParam defines model for limitParam.
 type LimitParam = int
 
+// SaleParam defines model for saleParam.
+type SaleParam = ChosenID
+
 // StoreParam defines model for storeParam.
 type StoreParam = ChosenID
+
+// ClaimAnswer defines model for ClaimAnswer.
+type ClaimAnswer = Claim
 
 // OrderAnswer defines model for OrderAnswer.
 type OrderAnswer = Order
@@ -875,11 +989,17 @@ type ProductAnswer = Product
 // Refusal defines model for Refusal.
 type Refusal = Problem
 
+// SaleAnswer defines model for SaleAnswer.
+type SaleAnswer = Sale
+
 // StoreAnswer defines model for StoreAnswer.
 type StoreAnswer = Store
 
 // ProductChangeBody defines model for ProductChangeBody.
 type ProductChangeBody = ProductChange
+
+// SaleChangeBody defines model for SaleChangeBody.
+type SaleChangeBody = SaleChange
 
 // StoreChangeBody defines model for StoreChangeBody.
 type StoreChangeBody = StoreChange
@@ -980,6 +1100,11 @@ type ListRefundsParams struct {
 	Limit *LimitParam `form:"limit,omitempty" json:"limit,omitempty"`
 }
 
+// ListSalesParams defines parameters for ListSales.
+type ListSalesParams struct {
+	Limit *LimitParam `form:"limit,omitempty" json:"limit,omitempty"`
+}
+
 // ExportTraceParams defines parameters for ExportTrace.
 type ExportTraceParams struct {
 	// From Orders placed from this time. By default the first.
@@ -1020,6 +1145,12 @@ type AddPersonJSONRequestBody = NewPerson
 
 // ChangePersonJSONRequestBody defines body for ChangePerson for application/json ContentType.
 type ChangePersonJSONRequestBody = PersonChange
+
+// PatchSaleJSONRequestBody defines body for PatchSale for application/json ContentType.
+type PatchSaleJSONRequestBody = SaleChange
+
+// PutSaleJSONRequestBody defines body for PutSale for application/json ContentType.
+type PutSaleJSONRequestBody = SaleChange
 
 // SignInJSONRequestBody defines body for SignIn for application/json ContentType.
 type SignInJSONRequestBody = Credentials
@@ -1068,6 +1199,9 @@ type ServerInterface interface {
 	// ListChanges List who changed wallets, people, keys and webhooks, newest first
 	// (GET /changes)
 	ListChanges(c *fiber.Ctx, params ListChangesParams) error
+	// GetClaim Read a claim
+	// (GET /claims/{id})
+	GetClaim(c *fiber.Ctx, id IDParam) error
 	// FindCustomer Find a customer's id by their sign-in name
 	// (GET /customers)
 	FindCustomer(c *fiber.Ctx, params FindCustomerParams) error
@@ -1161,6 +1295,27 @@ type ServerInterface interface {
 	// SignOutPerson End a person's sessions
 	// (DELETE /people/{id}/sessions)
 	SignOutPerson(c *fiber.Ctx, id IDParam) error
+	// GetSale Read a sale
+	// (GET /sales/{sale})
+	GetSale(c *fiber.Ctx, sale SaleParam) error
+	// PatchSale Change the named terms, such as `stock` or `stopped`, while the sale runs
+	// (PATCH /sales/{sale})
+	PatchSale(c *fiber.Ctx, sale SaleParam) error
+	// PutSale Make or change a sale
+	// (PUT /sales/{sale})
+	PutSale(c *fiber.Ctx, sale SaleParam) error
+	// GetMyClaim Read the customer's pending or won claim, or else the last that lost
+	// (GET /sales/{sale}/claim)
+	GetMyClaim(c *fiber.Ctx, sale SaleParam) error
+	// Press Claim a unit
+	// (POST /sales/{sale}/claims/{pass})
+	Press(c *fiber.Ctx, sale SaleParam, pass string) error
+	// GetPass Get the customer's own claim URL
+	// (POST /sales/{sale}/pass)
+	GetPass(c *fiber.Ctx, sale SaleParam) error
+	// GetSaleReport Read a sale's presses, claims and wins
+	// (GET /sales/{sale}/report)
+	GetSaleReport(c *fiber.Ctx, sale SaleParam) error
 	// SignOutEverywhere End all of the caller's sessions
 	// (DELETE /sessions)
 	SignOutEverywhere(c *fiber.Ctx) error
@@ -1242,6 +1397,9 @@ type ServerInterface interface {
 	// ResumeStore End a pause
 	// (POST /stores/{store}/resume)
 	ResumeStore(c *fiber.Ctx, store StoreParam) error
+	// ListSales List a store's sales, the latest start first
+	// (GET /stores/{store}/sales)
+	ListSales(c *fiber.Ctx, store StoreParam, params ListSalesParams) error
 	// ExportTrace Export a store's history as a trace
 	// (GET /stores/{store}/trace.csv)
 	ExportTrace(c *fiber.Ctx, store StoreParam, params ExportTraceParams) error
@@ -1329,6 +1487,35 @@ func (siw *ServerInterfaceWrapper) ListChanges(c *fiber.Ctx) error {
 
 	handler := func(c *fiber.Ctx) error {
 		return siw.Handler.ListChanges(c, params)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// GetClaim operation middleware
+func (siw *ServerInterfaceWrapper) GetClaim(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id IDParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "id", c.Params("id"), &id, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter id: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.GetClaim(c, id)
 	}
 
 	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
@@ -2224,6 +2411,217 @@ func (siw *ServerInterfaceWrapper) SignOutPerson(c *fiber.Ctx) error {
 
 	handler := func(c *fiber.Ctx) error {
 		return siw.Handler.SignOutPerson(c, id)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// GetSale operation middleware
+func (siw *ServerInterfaceWrapper) GetSale(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "sale" -------------
+	var sale SaleParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "sale", c.Params("sale"), &sale, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter sale: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.GetSale(c, sale)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// PatchSale operation middleware
+func (siw *ServerInterfaceWrapper) PatchSale(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "sale" -------------
+	var sale SaleParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "sale", c.Params("sale"), &sale, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter sale: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.PatchSale(c, sale)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// PutSale operation middleware
+func (siw *ServerInterfaceWrapper) PutSale(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "sale" -------------
+	var sale SaleParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "sale", c.Params("sale"), &sale, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter sale: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.PutSale(c, sale)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// GetMyClaim operation middleware
+func (siw *ServerInterfaceWrapper) GetMyClaim(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "sale" -------------
+	var sale SaleParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "sale", c.Params("sale"), &sale, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter sale: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.GetMyClaim(c, sale)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// Press operation middleware
+func (siw *ServerInterfaceWrapper) Press(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "sale" -------------
+	var sale SaleParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "sale", c.Params("sale"), &sale, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter sale: %w", err).Error())
+	}
+
+	// ------------- Path parameter "pass" -------------
+	var pass string
+
+	err = runtime.BindStyledParameterWithOptions("simple", "pass", c.Params("pass"), &pass, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter pass: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.Press(c, sale, pass)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// GetPass operation middleware
+func (siw *ServerInterfaceWrapper) GetPass(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "sale" -------------
+	var sale SaleParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "sale", c.Params("sale"), &sale, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter sale: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.GetPass(c, sale)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
+// GetSaleReport operation middleware
+func (siw *ServerInterfaceWrapper) GetSaleReport(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "sale" -------------
+	var sale SaleParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "sale", c.Params("sale"), &sale, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter sale: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.GetSaleReport(c, sale)
 	}
 
 	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
@@ -3196,6 +3594,51 @@ func (siw *ServerInterfaceWrapper) ResumeStore(c *fiber.Ctx) error {
 	return handler(c)
 }
 
+// ListSales operation middleware
+func (siw *ServerInterfaceWrapper) ListSales(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "store" -------------
+	var store StoreParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "store", c.Params("store"), &store, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter store: %w", err).Error())
+	}
+
+	// Parameter object where we will unmarshal all parameters from the context
+	var params ListSalesParams
+
+	var query url.Values
+	query, err = url.ParseQuery(string(c.Request().URI().QueryString()))
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for query string: %w", err).Error())
+	}
+
+	// ------------- Optional query parameter "limit" -------------
+
+	err = runtime.BindQueryParameterWithOptions("form", true, false, "limit", query, &params.Limit, runtime.BindQueryParameterOptions{Type: "integer", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter limit: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.ListSales(c, store, params)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
 // ExportTrace operation middleware
 func (siw *ServerInterfaceWrapper) ExportTrace(c *fiber.Ctx) error {
 
@@ -3524,6 +3967,24 @@ func RegisterHandlersWithOptions(router fiber.Router, si ServerInterface, option
 	router.Delete(options.BaseURL+"/stores/:store/coupons/:code", wrapper.DeleteCoupon)
 
 	router.Put(options.BaseURL+"/stores/:store/coupons/:code", wrapper.PutCoupon)
+
+	router.Get(options.BaseURL+"/stores/:store/sales", wrapper.ListSales)
+
+	router.Get(options.BaseURL+"/sales/:sale", wrapper.GetSale)
+
+	router.Patch(options.BaseURL+"/sales/:sale", wrapper.PatchSale)
+
+	router.Put(options.BaseURL+"/sales/:sale", wrapper.PutSale)
+
+	router.Get(options.BaseURL+"/sales/:sale/report", wrapper.GetSaleReport)
+
+	router.Post(options.BaseURL+"/sales/:sale/pass", wrapper.GetPass)
+
+	router.Post(options.BaseURL+"/sales/:sale/claims/:pass", wrapper.Press)
+
+	router.Get(options.BaseURL+"/sales/:sale/claim", wrapper.GetMyClaim)
+
+	router.Get(options.BaseURL+"/claims/:id", wrapper.GetClaim)
 
 	router.Get(options.BaseURL+"/stores/:store/orders", wrapper.ListOrders)
 

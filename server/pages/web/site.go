@@ -14,6 +14,7 @@ import (
 	"upnext/internal/problem"
 	"upnext/internal/ratelimit"
 	"upnext/internal/record"
+	"upnext/internal/sale/desk"
 	"upnext/internal/shop"
 	"upnext/internal/webhook/outbox"
 	"upnext/realtime"
@@ -23,6 +24,7 @@ import (
 // Deps are the services behind the pages.
 type Deps struct {
 	Shop   *shop.Shop
+	Sales  *desk.Desk
 	Access *access.Service
 	Hub    *realtime.Hub
 	DB     *record.DB

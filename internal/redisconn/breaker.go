@@ -1,4 +1,4 @@
-package redisline
+package redisconn
 
 import (
 	"context"
@@ -11,10 +11,6 @@ import (
 )
 
 const (
-	// callTime bounds a call that touches a few orders, and bulkTime one that carries a whole line.
-	callTime = 1500 * time.Millisecond
-	bulkTime = 5 * time.Second
-
 	failuresToOpen = 3
 	retryAfter     = 500 * time.Millisecond
 )
@@ -22,13 +18,14 @@ const (
 // errAbandoned marks a call that its caller gave up on, which says nothing about Redis.
 var errAbandoned = errors.New("abandoned")
 
-// breaker fails calls at once while Redis is away, so that requests do not each wait out a timeout.
-type breaker struct {
+// Breaker fails calls at once while Redis is away, so that requests do not each wait out a timeout.
+type Breaker struct {
 	circuit *gobreaker.CircuitBreaker[struct{}]
 }
 
-func newBreaker() breaker {
-	return breaker{gobreaker.NewCircuitBreaker[struct{}](gobreaker.Settings{
+// NewBreaker returns a closed breaker.
+func NewBreaker() Breaker {
+	return Breaker{gobreaker.NewCircuitBreaker[struct{}](gobreaker.Settings{
 		Timeout:      retryAfter,
 		ReadyToTrip:  func(counts gobreaker.Counts) bool { return counts.ConsecutiveFailures >= failuresToOpen },
 		IsSuccessful: func(err error) bool { return err == nil || errors.Is(err, redis.Nil) },
@@ -36,7 +33,8 @@ func newBreaker() breaker {
 	})}
 }
 
-func (b breaker) call(ctx context.Context, limit time.Duration, do func(context.Context) error) error {
+// Call runs do for at most limit, unless the last calls failed.
+func (b Breaker) Call(ctx context.Context, limit time.Duration, do func(context.Context) error) error {
 	_, err := b.circuit.Execute(func() (struct{}, error) {
 		bounded, cancel := context.WithTimeout(ctx, limit)
 		defer cancel()

@@ -1,0 +1,225 @@
+package desk
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+	"time"
+
+	"upnext/internal/account"
+	"upnext/internal/problem"
+	"upnext/internal/sale"
+)
+
+var errNoCarrier = errors.New("claims cannot be sent to the workers")
+
+// Pass returns the secret part of the claim URL of the customer who holds the token.
+func (d *Desk) Pass(ctx context.Context, id, token string) (string, error) {
+	by, err := d.customer(ctx, token)
+	if err != nil {
+		return "", err
+	}
+	_, v, err := d.view(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	if err := cmp.Or(v.sale.CheckWindow(d.config.Clock.Now()), checkAccount(v, by)); err != nil {
+		return "", err
+	}
+	return d.config.Passes.Issue(id, by.Customer, token), nil
+}
+
+// customer looks a session up in the sales' own pool. A chain's JWT needs no database.
+func (d *Desk) customer(ctx context.Context, token string) (by account.Principal, err error) {
+	identify := func() (account.Principal, error) { return d.config.Access.Bearer(ctx, token) }
+	if token == "" || strings.Count(token, ".") == 2 {
+		by, err = identify()
+	} else {
+		by, err = within(ctx, d.reads, identify)
+	}
+	if err == nil && by.Customer == "" {
+		err = problem.New(problem.Forbidden, "only a customer can take part in a sale")
+	}
+	return by, err
+}
+
+func checkAccount(v *view, by account.Principal) error {
+	if by.Guest && !v.sale.Guests {
+		return problem.New(problem.AccountRequired, "this sale needs a customer with an account")
+	}
+	return nil
+}
+
+// Shed refuses a press on a sale that has no tokens, from memory, as Press would. It never waits.
+// It returns an empty code, and has done nothing, if the press needs Press.
+func (d *Desk) Shed(id, pass, token string) (code problem.Code, retryAfter time.Duration) {
+	kept, _ := d.booths.Load(id)
+	b, known := kept.(*booth)
+	if !known {
+		return "", 0
+	}
+	v, now := b.view.Load(), d.config.Clock.Now()
+	if !b.fresh(v, now) || v.dry == "" || v.outage != nil || v.sale.CheckWindow(now) != nil {
+		return "", 0
+	}
+	customer, sameToken := d.config.Passes.Open(id, pass, token)
+	if _, won := b.win(customer); !sameToken || won || b.mayBePending(v, customer) {
+		return "", 0
+	}
+	if code, retryAfter = b.throttle.admit(&v.sale.Terms, customer, now); code == "" {
+		code = v.dry
+	}
+	d.count(b, sale.Outcome(code))
+	return code, retryAfter
+}
+
+func (b *booth) mayBePending(v *view, customer string) bool {
+	return v.pending[customer] || b.throttle.claimed(customer)
+}
+
+// Refusal words a code that Shed gave.
+func Refusal(code problem.Code, retryAfter time.Duration) *problem.Error {
+	return problem.New(code, "%s", refusalDetails[code]).After(retryAfter)
+}
+
+var refusalDetails = map[problem.Code]string{
+	problem.CoolingDown: "you pressed a moment ago; wait before you press again",
+	problem.RateLimited: "too many people are pressing; try again",
+	problem.SoldOut:     "the sale is sold out",
+	problem.MoreComing:  "no unit is free now; more are released as the kitchen catches up",
+}
+
+// Press claims a unit for the customer who holds the token and the pass. One who has a pending or won claim gets that
+// back. The checks go from the cheapest to the dearest.
+func (d *Desk) Press(ctx context.Context, id, pass, token string) (sale.Claim, error) {
+	b, v, err := d.view(ctx, id)
+	if problem.Is(err, problem.NotFound) {
+		_, stranger := d.customer(ctx, token)
+		err = cmp.Or(stranger, err)
+	}
+	if err != nil {
+		return sale.Claim{}, err
+	}
+	p := press{Desk: d, booth: b, view: v, token: token, now: d.config.Clock.Now()}
+	claim, err := p.answer(ctx, pass)
+	switch {
+	case err != nil:
+		d.count(b, outcomeOf(err))
+	case p.took:
+		d.count(b, sale.Claimed)
+	default:
+		d.count(b, sale.Repeated)
+	}
+	return claim, err
+}
+
+// press is one press on its way through the checks.
+type press struct {
+	*Desk
+	booth        *booth
+	view         *view
+	now          time.Time
+	token, owner string
+	// proven says that the token has been checked and is the owner's, and took that this press made a claim.
+	proven, took bool
+}
+
+func (p *press) answer(ctx context.Context, pass string) (sale.Claim, error) {
+	var sameToken bool
+	if p.owner, sameToken = p.config.Passes.Open(p.booth.id, pass, p.token); !sameToken {
+		if err := p.prove(ctx); err != nil {
+			return sale.Claim{}, err
+		}
+	}
+	if err := p.view.sale.CheckWindow(p.now); err != nil {
+		return sale.Claim{}, err
+	}
+	result, err, _ := p.booth.pressing.Do(p.token, func() (any, error) {
+		if claim, held, err := p.held(ctx); held || err != nil {
+			return claim, err
+		}
+		return p.claim(ctx)
+	})
+	claim, _ := result.(sale.Claim)
+	return claim, err
+}
+
+func (p *press) prove(ctx context.Context) error {
+	if p.proven {
+		return nil
+	}
+	by, err := p.customer(ctx, p.token)
+	if err != nil {
+		return err
+	}
+	if p.proven = by.Is(p.owner); !p.proven {
+		return problem.New(problem.InvalidPass, "this is not your claim URL for this sale")
+	}
+	return checkAccount(p.view, by)
+}
+
+// held finds the claim of an owner who is known to have one, so that no cooldown or flag hides it.
+func (p *press) held(ctx context.Context) (claim sale.Claim, held bool, err error) {
+	claim, held = p.booth.win(p.owner)
+	if !held && !p.booth.mayBePending(p.view, p.owner) {
+		return claim, false, nil
+	}
+	if err := p.prove(ctx); err != nil || held {
+		return claim, held, err
+	}
+	claim, found, err := p.latest(ctx, p.booth.id, p.owner)
+	return claim, found && claim.Result != sale.Lost, err
+}
+
+func (p *press) claim(ctx context.Context) (sale.Claim, error) {
+	if code, wait := p.booth.throttle.admit(&p.view.sale.Terms, p.owner, p.now); code != "" {
+		return sale.Claim{}, Refusal(code, wait)
+	}
+	claim, err := p.take(ctx)
+	if err == nil {
+		p.booth.throttle.amend(p.owner, lastPress{unixMilli: p.now.UnixMilli(), claimed: true})
+	} else if !problem.Is(err, problem.SoldOut) && !problem.Is(err, problem.MoreComing) {
+		// A press that was never tried costs no cooldown.
+		p.booth.throttle.amend(p.owner, lastPress{})
+	}
+	return claim, err
+}
+
+func (p *press) take(ctx context.Context) (sale.Claim, error) {
+	switch {
+	case p.view.outage != nil:
+		return sale.Claim{}, interrupted(p.view.outage)
+	case p.view.dry != "":
+		return sale.Claim{}, Refusal(p.view.dry, 0)
+	case !p.config.Carrier.Healthy():
+		return sale.Claim{}, interrupted(errNoCarrier)
+	}
+	if err := p.prove(ctx); err != nil {
+		return sale.Claim{}, err
+	}
+	claim := p.config.Seal.New(p.booth.id, p.owner, p.now)
+	hold, err := p.gate.Take(ctx, claim)
+	if errors.Is(err, sale.ErrNotLoaded) {
+		p.outdateView()
+		if _, _, err := p.Desk.view(ctx, p.booth.id); err != nil {
+			return sale.Claim{}, err
+		}
+		hold, err = p.gate.Take(ctx, claim)
+	}
+	switch {
+	case err != nil:
+		return sale.Claim{}, interrupted(err)
+	case hold.Claim == "":
+		p.outdateView()
+		return sale.Claim{}, Refusal(p.view.sale.Shortage(0), 0)
+	case hold.Claim != claim.ID:
+		return p.Claim(ctx, hold.Claim)
+	}
+	p.config.Carrier.Offer(claim)
+	p.took, claim.Position = true, hold.Position
+	return claim, nil
+}
+
+// outdateView asks for one refresh, however many presses find the same view wrong.
+func (p *press) outdateView() { p.booth.changes.CompareAndSwap(p.view.changes, p.view.changes+1) }

@@ -1,0 +1,169 @@
+package shop
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"sort"
+
+	"upnext/internal/account"
+	"upnext/internal/eta"
+	"upnext/internal/ident"
+	"upnext/internal/line"
+	"upnext/internal/money"
+	"upnext/internal/order"
+	"upnext/internal/problem"
+	"upnext/internal/record"
+	"upnext/internal/sale"
+)
+
+// Sales returns up to most of a store's sales, the latest start first.
+func (s *Shop) Sales(ctx context.Context, by account.Principal, storeID string, most int) ([]sale.Sale, error) {
+	if err := s.requireStore(ctx, by, account.ManageStore, storeID); err != nil {
+		return nil, err
+	}
+	return s.db.Sales(ctx, storeID, most)
+}
+
+// PutSale makes or changes a sale. Change gets the present terms, or the defaults of a new sale.
+func (s *Shop) PutSale(ctx context.Context, by account.Principal, storeID, id string, change func(*sale.Terms)) (sale.Sale, error) {
+	if err := cmp.Or(by.Require(account.ManageStore, storeID), ident.Check("sale", id)); err != nil {
+		return sale.Sale{}, err
+	}
+	return once(ctx, s, storeID, func(ctx context.Context, tx *record.StoreTx) (sale.Sale, error) {
+		was, err := tx.Sale(ctx, id)
+		if problem.Is(err, problem.NotFound) {
+			was, err = sale.Sale{ID: id, Store: storeID}, nil
+			was.PayWithin, was.Cooldown, was.Rate = tx.Store.PayWithin, sale.DefaultCooldown, sale.DefaultRate
+		}
+		if err != nil {
+			return was, err
+		}
+		next := was
+		change(&next.Terms)
+		if err := cmp.Or(next.Check(), offer(ctx, tx, was, &next), pace(ctx, tx, &next)); err != nil {
+			return was, err
+		}
+		if err := tx.SaveSale(ctx, &next); err != nil {
+			return was, err
+		}
+		tx.Notice()
+		return next, tx.LogChange(ctx, record.Change{
+			Actor: actor(by), Store: storeID, Kind: record.SaleChange, Subject: id,
+			Was: describeSale(was, tx.Store.Currency), Became: describeSale(next, tx.Store.Currency),
+		})
+	})
+}
+
+// offer lets a sale whose product has left the menu still be changed or stopped.
+func offer(ctx context.Context, tx *record.StoreTx, was sale.Sale, next *sale.Sale) error {
+	product, err := tx.Product(ctx, next.SKU)
+	switch {
+	case err == nil:
+		return next.Offer(product)
+	case !problem.Is(err, problem.NotFound):
+		return err
+	case was.Version > 0 && was.SKU == next.SKU:
+		return nil
+	}
+	return problem.Invalid("sku", "%s", problem.As(err).Detail)
+}
+
+func describeSale(s sale.Sale, currency string) string {
+	if s.Version == 0 || s.Stopped {
+		return ""
+	}
+	return fmt.Sprintf("%d × %s @ %s", s.Stock, s.Name, money.Decimal(s.Price, currency))
+}
+
+// SettleClaims gives claims of one sale their final answers, in order, and each winner an unpaid order.
+// A claim that has been settled before keeps its answer.
+func (s *Shop) SettleClaims(ctx context.Context, storeID string, claims []sale.Claim) ([]sale.Claim, error) {
+	saleID, customers := claims[0].Sale, make([]string, len(claims))
+	for i, claim := range claims {
+		customers[i] = claim.Customer
+	}
+	answers := make([]sale.Claim, len(claims))
+	return answers, s.db.InStore(ctx, storeID, func(ctx context.Context, tx *record.StoreTx) error {
+		held, err := tx.Sale(ctx, saleID)
+		if err != nil {
+			return err
+		}
+		earlier, err := tx.ClaimsOf(ctx, saleID, customers)
+		if err != nil {
+			return err
+		}
+		settled, winners := map[string]sale.Claim{}, map[string]bool{}
+		note := func(claim sale.Claim) {
+			settled[claim.ID] = claim
+			winners[claim.Customer] = winners[claim.Customer] || claim.Result == sale.Won
+		}
+		for _, claim := range earlier {
+			note(claim)
+		}
+		var added []sale.Claim
+		for i, claim := range claims {
+			if _, repeated := settled[claim.ID]; !repeated {
+				held.Settle(&claim, winners[claim.Customer], tx.Now)
+				if err := reward(ctx, tx, held, &claim); err != nil {
+					return err
+				}
+				note(claim)
+				added = append(added, claim)
+			}
+			answers[i] = settled[claim.ID]
+		}
+		if len(added) == 0 {
+			return nil
+		}
+		return tx.AddClaims(ctx, saleID, added)
+	})
+}
+
+func reward(ctx context.Context, tx *record.StoreTx, from sale.Sale, claim *sale.Claim) error {
+	if claim.Result != sale.Won {
+		return nil
+	}
+	won := newOrder(tx, from.Bill(), order.Details{Payment: order.Counter})
+	won.Customer, won.Sale, claim.Order = claim.Customer, from.ID, won.ID
+	return holdUnpaid(ctx, tx, &won, from.PayWithin)
+}
+
+// PaceSale releases as many of a paced sale's units as the kitchen has room for now, or takes some back.
+func (s *Shop) PaceSale(ctx context.Context, storeID, id string) error {
+	return s.db.InStore(ctx, storeID, func(ctx context.Context, tx *record.StoreTx) error {
+		paced, err := tx.Sale(ctx, id)
+		if err != nil {
+			return err
+		}
+		was := paced.Released
+		if err := pace(ctx, tx, &paced); err != nil || paced.Released == was {
+			return err
+		}
+		return tx.SaveSale(ctx, &paced)
+	})
+}
+
+// pace counts unpaid wins as if they were in the line. The gate then counts the pending claims against what is released.
+func pace(ctx context.Context, tx *record.StoreTx, paced *sale.Sale) error {
+	paced.Released = paced.Taken
+	if open := tx.Store.CheckOpen(tx.Now) == nil; paced.PaceWait == 0 || !open {
+		return nil
+	}
+	making, err := tx.Making(ctx)
+	if err != nil {
+		return err
+	}
+	unpaid, err := tx.UnpaidWins(ctx)
+	if err != nil {
+		return err
+	}
+	forecast := modelOf(tx).Forecast(eta.Kitchen{Capacity: tx.Store.Capacity, Making: making}, tx.Now)
+	paced.Released += sort.Search(paced.Remaining(), func(released int) bool {
+		ahead := line.Load{Orders: tx.Store.Waiting.Orders + unpaid + released, Items: tx.Store.Waiting.Items + unpaid + released}
+		// An order that would start at once is always let in, or a pace shorter than one drink would release nothing.
+		startsAtOnce := tx.Store.Fits(line.Load{Orders: tx.Store.Making.Orders + ahead.Orders, Items: tx.Store.Making.Items + ahead.Items}, 1)
+		return !startsAtOnce && forecast.Waiting(ahead, 1).Median > paced.PaceWait
+	})
+	return nil
+}

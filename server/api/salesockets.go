@@ -1,0 +1,53 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"upnext/internal/sale"
+	"upnext/realtime"
+)
+
+// lookEvery catches what moves no order: a start, a release, a position, a loss. A win is an event, and goes out at once.
+const lookEvery = 500 * time.Millisecond
+
+// WatchSale pushes a sale's state. A node reads it once for all its sockets.
+func (a *API) WatchSale(c *fiber.Ctx) error {
+	id := c.Params("sale")
+	return a.Hub.ServeFeed(c, realtime.Feed{Key: "sale/" + id, Every: lookEvery, Render: func(ctx context.Context) ([]byte, error) {
+		found, err := a.Sales.Recent(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		return json.Marshal(a.showSale(found))
+	}}, nil)
+}
+
+// WatchClaim pushes a claim until it has its final answer, after which the socket stays open and costs no more reads.
+func (a *API) WatchClaim(c *fiber.Ctx) error {
+	claim, err := a.Sales.Claim(c.UserContext(), c.Params("id"))
+	if err != nil {
+		return err
+	}
+	feed := realtime.Feed{Key: "claim/" + string(claim.Result) + "/" + claim.ID, Render: func(ctx context.Context) ([]byte, error) {
+		if claim.Result == sale.Pending {
+			latest, err := a.Sales.Claim(ctx, claim.ID)
+			if err != nil {
+				return nil, err
+			}
+			claim = latest
+		}
+		return json.Marshal(showClaim(claim))
+	}}
+	if claim.Result == sale.Pending {
+		of, err := a.Sales.Recent(c.UserContext(), claim.Sale)
+		if err != nil {
+			return err
+		}
+		feed.Stores, feed.Every = []string{of.Store}, lookEvery
+	}
+	return a.Hub.ServeFeed(c, feed, nil)
+}
