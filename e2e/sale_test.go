@@ -238,6 +238,7 @@ func salePacing(t *testing.T, system *apptest.System) {
 	apptest.Refused(s.Press(1, "second"))(t, problem.MoreComing)
 	apptest.Must(system.Node(0).Root.Pay(t.Context(), first.OrderID, order.Counter))(t)
 	apptest.Refused(s.Press(0, "second"))(t, problem.MoreComing)
+	system.Clock.Advance(3 * time.Minute) // The estimator learns how long this took.
 	s.Step(first.OrderID, "ready")
 	awaitState(t, system, s.ID, sale.Open, 49)
 	assert.Equal(t, 1, pressAll(t, s, "next", 3))
