@@ -29,6 +29,7 @@ type storeQueues struct {
 	waiting     map[string][]*job
 	running     sync.WaitGroup
 	afterCommit AfterCommit
+	singly      bool
 }
 
 type job struct {
@@ -41,6 +42,9 @@ type job struct {
 
 // OnCommit sets who hears of new events. Call it before the first write.
 func (db *DB) OnCommit(hear AfterCommit) { db.stores.afterCommit = hear }
+
+// CommitSingly gives each change a commit of its own, which is what a benchmark compares with. Call it before the first write.
+func (db *DB) CommitSingly() { db.stores.singly = true }
 
 // InStore runs work while holding the store's lock, and returns once it is durable.
 // If work fails, nothing that it did is kept.
@@ -70,6 +74,9 @@ func (q *storeQueues) take(store string) []*job {
 		return nil
 	}
 	taken := min(len(jobs), mostJobs)
+	if q.singly {
+		taken = 1
+	}
 	q.waiting[store] = jobs[taken:]
 	return jobs[:taken]
 }

@@ -1,0 +1,152 @@
+//go:build linux
+
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"os"
+	"regexp"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Result is what one row found.
+type Result struct {
+	Row     string  `json:"row"`
+	Machine string  `json:"machine"`
+	Tables  []Table `json:"tables"`
+}
+
+// Table is figures that belong together, and the targets that they are held to.
+type Table struct {
+	Title   string   `json:"title"`
+	Unit    string   `json:"unit,omitempty"`
+	Note    string   `json:"note,omitempty"`
+	Figures []Figure `json:"figures"`
+	Checks  []Check  `json:"checks,omitempty"`
+}
+
+// Figure is one thing, measured several times.
+type Figure struct {
+	Name    string    `json:"name"`
+	Samples []float64 `json:"samples"`
+}
+
+// Check holds a figure's median, or its ratio to another's, to a target.
+type Check struct {
+	Of      string `json:"of"`
+	Against string `json:"against,omitempty"`
+	Target  Target `json:"target"`
+}
+
+// Target is a bound on a figure or a ratio.
+type Target struct {
+	Bound float64 `json:"bound"`
+	Least bool    `json:"least,omitempty"`
+}
+
+func atMost(bound float64) Target  { return Target{Bound: bound} }
+func atLeast(bound float64) Target { return Target{Bound: bound, Least: true} }
+
+func (t Target) judge(value float64) string {
+	sign, met := "≤", value <= t.Bound
+	if t.Least {
+		sign, met = "≥", value >= t.Bound
+	}
+	if !met {
+		return fmt.Sprintf("%s %g: **missed**", sign, t.Bound)
+	}
+	return fmt.Sprintf("%s %g: met", sign, t.Bound)
+}
+
+func (t *Table) figure(name string) *Figure {
+	at := slices.IndexFunc(t.Figures, func(f Figure) bool { return f.Name == name })
+	if at < 0 {
+		at, t.Figures = len(t.Figures), append(t.Figures, Figure{Name: name})
+	}
+	return &t.Figures[at]
+}
+
+func (t *Table) add(name string, sample float64) {
+	figure := t.figure(name)
+	figure.Samples = append(figure.Samples, math.Round(sample*1000)/1000)
+}
+
+func (t *Table) hold(name string, target Target) { t.compare(name, "", target) }
+
+func (t *Table) compare(name, against string, target Target) {
+	t.Checks = append(t.Checks, Check{name, against, target})
+}
+
+func (f Figure) median() float64 { return quantile(f.Samples, 0.5) }
+
+func (r Result) markdown() string {
+	var text strings.Builder
+	for _, table := range r.Tables {
+		text.WriteString(table.markdown())
+	}
+	return text.String()
+}
+
+// markdown gives each check on the line of the figure that it divides by, or else of its own.
+func (t *Table) markdown() string {
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s\n\n", strings.TrimSpace("**"+t.Title+".** "+t.Note))
+	verdictHead, verdictRule := "", ""
+	if len(t.Checks) > 0 {
+		verdictHead, verdictRule = " Ratio | Target |", "---|---|"
+	}
+	fmt.Fprintf(&text, "| | %s | Range |%s\n|---|--:|--:|%s\n", strings.TrimSuffix("Median, "+t.Unit, ", "), verdictHead, verdictRule)
+	for _, f := range t.Figures {
+		fmt.Fprintf(&text, "| %s | %s | %s to %s |", f.Name, short(f.median()), short(slices.Min(f.Samples)), short(slices.Max(f.Samples)))
+		if len(t.Checks) > 0 {
+			text.WriteString(t.verdict(f))
+		}
+		text.WriteString("\n")
+	}
+	return text.String() + "\n"
+}
+
+func (t *Table) verdict(f Figure) string {
+	at := slices.IndexFunc(t.Checks, func(c Check) bool { return cmp.Or(c.Against, c.Of) == f.Name })
+	if at < 0 {
+		return " | |"
+	}
+	c := t.Checks[at]
+	if c.Against == "" {
+		return fmt.Sprintf(" | %s |", c.Target.judge(f.median()))
+	}
+	ratio := t.figure(c.Of).median() / f.median()
+	return fmt.Sprintf(" %s: %.2f× this | %s |", c.Of, ratio, c.Target.judge(ratio))
+}
+
+// short keeps about three digits.
+func short(value float64) string {
+	decimals := 0
+	if value != math.Trunc(value) {
+		decimals = min(max(2-int(math.Log10(math.Abs(value))), 0), 2)
+	}
+	return strconv.FormatFloat(value, 'f', decimals, 64)
+}
+
+// quantile is the least sample that this share of all are at or under.
+func quantile(samples []float64, share float64) float64 {
+	return slices.Sorted(slices.Values(samples))[int(math.Ceil(share*float64(len(samples))))-1]
+}
+
+func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
+func millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+func describeMachine() string {
+	processors, _ := os.ReadFile("/proc/cpuinfo")
+	model := runtime.GOARCH
+	if found := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(processors); found != nil {
+		model = string(found[1])
+	}
+	return fmt.Sprintf("%d cores (%s), Linux, %s", runtime.NumCPU(), model, runtime.Version())
+}
