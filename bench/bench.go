@@ -98,7 +98,7 @@ func (b *Bench) prepare(ctx context.Context) {
 	insist(err == nil, "run this from the checkout's root: go run ./bench")
 	b.tools = must(filepath.Abs(".cache/bench"))
 	log.Print("building Upnext")
-	runGo(ctx, []string{"CGO_ENABLED=0"}, "build", "-o", b.tool("upnext"), ".")
+	runGo(ctx, nil, "build", "-o", b.tool("upnext"), ".")
 	// The system's folder for temporary files may be in memory, where a sync costs nothing.
 	b.scratch = must(os.MkdirTemp(b.tools, "run-"))
 	if b.DatabaseURL == "" {
