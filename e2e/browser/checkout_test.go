@@ -25,7 +25,7 @@ func TestGuestOrdersAndPaysAtTheCounter(t *testing.T) {
 	ahead := house.Place(apptest.Prepaid(1))
 	tab := browser.Open(t, browser.Phone)
 	tab.Go(house.node.URL)
-	tab.WaitText("#wait", "Ready in about")
+	tab.WaitText("#wait", "ready in about")
 	review(tab, "menu")
 
 	tab.Press("Add Brown sugar boba")

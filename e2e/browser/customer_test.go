@@ -49,7 +49,7 @@ func TestCustomerFollowsAnOrderToCollected(t *testing.T) {
 	assert.Equal(t, apptest.Value(mine.Code), tab.Text("#code"))
 	assert.Equal(t, "Place 3 in line · No. 4 · Tea Garden", browser.Eval[string](tab, "document.title"))
 	review(tab, "order-waiting")
-	tab.Press("Alert me when ready")
+	tab.Press("Alert me")
 	tab.WaitUntil(`alerts.includes("sound")`)
 
 	before := progress()

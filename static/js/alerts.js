@@ -2,6 +2,8 @@
 import { chime, unlockSound } from "./sound.js";
 import { t, toast } from "./text.js";
 
+const UNLOCK_MS = 500;
+
 const button = () => document.getElementById("alerts");
 const mayNotify = () => window.Notification?.permission === "granted";
 
@@ -9,7 +11,8 @@ const mayNotify = () => window.Notification?.permission === "granted";
 const notifier = () => navigator.serviceWorker.register(button().dataset.worker);
 
 export async function alertReady(title, body) {
-  chime("ready");
+  // A tap on the page before this one may count, but a browser that disagrees never answers.
+  Promise.race([unlockSound(), new Promise((resolve) => setTimeout(resolve, UNLOCK_MS))]).then(() => chime("ready"));
   if (navigator.userActivation?.hasBeenActive ?? true) navigator.vibrate?.([300, 120, 300, 120, 600]);
   if (!mayNotify()) return;
   const registration = await notifier();

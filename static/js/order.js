@@ -90,7 +90,7 @@ function timeLeft(milliseconds) {
 let delayAnnounced = false;
 
 function tick() {
-  if (live.status === "unpaid") setText(part("pay-left"), `(${countdown(timeline.payBy - now())})`);
+  if (live.status === "unpaid") setText(part("pay-left"), t("order.pay_left", { Time: countdown(timeline.payBy - now()) }));
   if (!part("delay")) return;
   if (!inLine()) return void (part("delay").hidden = true);
   const { at, low, high, left, delay } = estimate.read(now());

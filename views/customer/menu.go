@@ -2,7 +2,7 @@ package customer
 
 import (
 	"context"
-	"hash/crc32"
+	"regexp"
 	"slices"
 	"strconv"
 	"time"
@@ -68,10 +68,26 @@ func categories(ctx context.Context, products []menu.Product) []category {
 
 func anchor(n int) string { return "category-" + strconv.Itoa(n) }
 
-// brew picks one of the stylesheet's tea colours for a product's picture.
-func brew(sku string) string {
-	const brews = 6
-	return "brew-" + strconv.Itoa(int(crc32.ChecksumIEEE([]byte(sku))%brews))
+// brews are the stylesheet's tea colours, each with the flavours that call for it. The first that fits is taken.
+var brews = []struct {
+	class    string
+	flavours *regexp.Regexp
+}{
+	{"brew-purple", regexp.MustCompile(`(?i)taro|\bube\b|grape\b|blueberry|芋|葡萄|紫|蓝莓`)},
+	{"brew-pink", regexp.MustCompile(`(?i)berry|peach|rose|lychee|watermelon|grapefruit|莓|桃|玫瑰|荔枝|西瓜|西柚`)},
+	{"brew-orange", regexp.MustCompile(`(?i)mango|lemon|orange|passion|pineapple|thai|honey|芒|柠|橙|百香|凤梨|杨枝|泰式|蜜`)},
+	{"brew-green", regexp.MustCompile(`(?i)matcha|green|jasmine|lime|mint|melon|抹茶|绿|茉莉|青`)},
+	{"brew-dark", regexp.MustCompile(`(?i)brown sugar|cocoa|chocolate|coffee|black|黑糖|可可|巧克力|咖啡|红茶`)},
+}
+
+// brew colours a product's picture by its name. Anything else is the colour of milk tea.
+func brew(name string) string {
+	for _, each := range brews {
+		if each.flavours.MatchString(name) {
+			return each.class
+		}
+	}
+	return ""
 }
 
 // roughly writes a wait in whole minutes, since an estimate is not good to the second.

@@ -64,7 +64,7 @@ func (t Tracking) page(ctx context.Context) views.Page {
 		Live: t.Live.Status.Open() || t.Live.Status == order.Unpaid,
 		Messages: append([]string{
 			"order.title_waiting", "order.title", "order.ahead", "order.next", "order.any_moment", "order.left",
-			"order.minutes_seconds", "order.delay", "order.range", "order.link_copied", "order.alerts_on",
+			"order.minutes_seconds", "order.delay", "order.range", "order.link_copied", "order.alerts_on", "order.pay_left",
 			"time.seconds", "time.minutes", "time.hours",
 		}, statusMessages()...),
 	}
@@ -103,6 +103,8 @@ func (t Tracking) words(ctx context.Context, status order.Status) (headline, adv
 	switch {
 	case t.nothingToMake && status == order.Collected:
 		name = "membership"
+	case t.nothingToMake && status == order.Unpaid:
+		name = "unpaid_membership"
 	case t.delivery && (status == order.Ready || status == order.Collected):
 		name += "_delivery"
 	}
