@@ -40,10 +40,13 @@ func (a *App) agree(ctx context.Context) (err error) {
 }
 
 // Namespace begins the installation's Redis keys and topics. By default it comes from the database, so that a new
-// database never meets the lines and messages of an old one.
+// database never meets the lines and messages of an old one. For the same reason, a copy adds to a chosen one.
 func Namespace(ctx context.Context, db *record.DB, cluster Cluster) (string, error) {
-	agreed, err := db.Agree(ctx, "namespace", "upnext-"+ident.Random()[:8])
-	return cmp.Or(cluster.Namespace, agreed), err
+	if cluster.Namespace == "" {
+		return db.Agree(ctx, "namespace", "upnext-"+ident.Random()[:8])
+	}
+	mark, err := db.CopyMark(ctx)
+	return cluster.Namespace + mark, err
 }
 
 // key derives a signing key for one purpose, so that nothing signed for one can pass for another.
@@ -56,7 +59,7 @@ func (a *App) key(purpose string) []byte {
 // keepRootKey makes a root key at the first start, in a file that only its owner reads.
 // A cluster's nodes agree on one through the database.
 func (a *App) keepRootKey(ctx context.Context) error {
-	path, err := filepath.Abs(filepath.Join(a.Settings.DataDir, "admin.key"))
+	path, err := filepath.Abs(a.Settings.rootKeyFile())
 	if err != nil {
 		return err
 	}

@@ -24,7 +24,7 @@ func (a *App) openJobs(context.Context) error {
 		every(worker.SweepPause, "sweeping the lines", a.Sweeper.Sweep),
 		every(deadlinePause, "meeting deadlines", a.Shop.MeetDeadlines),
 	)
-	a.onOneNode("trim", every(time.Hour, "trimming sign-ins", a.Access.Trim))
+	a.onOneNode("trim", every(time.Hour, "trimming old data", a.Trim))
 	return nil
 }
 

@@ -66,8 +66,9 @@ type Settings struct {
 	DrainDelay     time.Duration `env:"UPNEXT_DRAIN_DELAY" default:"0s" help:"How long a stopping node goes on serving after it fails readiness."`
 	Role           Role          `env:"UPNEXT_ROLE" default:"all" enum:"server,worker,all" group:"Cluster" help:"This node's job: server, worker or all."`
 
-	Storage `embed:""`
-	Cluster `embed:"" group:"Cluster"`
+	Storage   `embed:""`
+	Retention `embed:"" group:"Old data"`
+	Cluster   `embed:"" group:"Cluster"`
 }
 
 // Clustered reports whether the node runs on PostgreSQL, Redis and RocketMQ.
@@ -108,6 +109,7 @@ func (s Settings) check() error {
 		problem.CheckRange("UPNEXT_CUSTOMER_RATE", s.CustomerRate, 0, mostRate),
 		problem.CheckRange("UPNEXT_STAFF_RATE", s.StaffRate, 0, mostRate),
 		problem.CheckRange("UPNEXT_ROOT_RATE", s.RootRate, 0, mostRate),
+		s.Retention.check(),
 		problem.CheckRange("UPNEXT_ROCKETMQ_QUEUES", s.RocketMQQueues, 1, 256),
 	)
 }

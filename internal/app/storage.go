@@ -15,6 +15,8 @@ import (
 // DatabaseFile is the embedded database.
 func (s Storage) DatabaseFile() string { return filepath.Join(s.DataDir, "upnext.db") }
 
+func (s Storage) rootKeyFile() string { return filepath.Join(s.DataDir, "admin.key") }
+
 // OpenRecord opens the database, making it if need be.
 func (s Storage) OpenRecord(ctx context.Context, clock clockwork.Clock) (*record.DB, error) {
 	if s.DatabaseURL != "" {
@@ -33,10 +35,17 @@ func (s Storage) OpenRecord(ctx context.Context, clock clockwork.Clock) (*record
 
 // OpenExisting is OpenRecord for a tool, which must not take a mistyped folder for an empty shop.
 func (s Storage) OpenExisting(ctx context.Context) (*record.DB, error) {
-	if _, err := os.Stat(s.DatabaseFile()); err != nil && s.DatabaseURL == "" {
-		return nil, fmt.Errorf("there is no shop in %s (set UPNEXT_DATA_DIR or UPNEXT_DATABASE_URL): %w", s.DataDir, err)
+	if err := s.checkExists(); err != nil {
+		return nil, err
 	}
 	return s.OpenRecord(ctx, clockwork.NewRealClock())
+}
+
+func (s Storage) checkExists() error {
+	if _, err := os.Stat(s.DatabaseFile()); err != nil && s.DatabaseURL == "" {
+		return fmt.Errorf("there is no shop in %s (set UPNEXT_DATA_DIR or UPNEXT_DATABASE_URL): %w", s.DataDir, err)
+	}
+	return nil
 }
 
 // Lock makes the data folder and keeps other servers out of it. Two would each have a line of their own.

@@ -16,12 +16,15 @@ import (
 type Console struct{ Out, Err io.Writer }
 
 type commands struct {
-	Serve         Serve         `cmd:"" help:"Run a shop, or one node of a chain."`
-	Audit         Audit         `cmd:"" help:"Check the promises against stored state. It is safe while serving."`
-	ETA           ETA           `cmd:"" name:"eta" help:"Try the ready-time estimator on a trace."`
-	ResetPassword ResetPassword `cmd:"" help:"Give someone a new password, and print it."`
-	Health        Health        `cmd:"" help:"Ask a running node whether it is ready."`
-	Version       Version       `cmd:"" help:"Print the version."`
+	Serve          Serve          `cmd:"" help:"Run a shop, or one node of a chain."`
+	Audit          Audit          `cmd:"" help:"Check the promises against stored state. It is safe while serving."`
+	ETA            ETA            `cmd:"" name:"eta" help:"Try the ready-time estimator on a trace."`
+	Backup         Backup         `cmd:"" help:"Copy the whole shop to one file. Safe while serving."`
+	Restore        Restore        `cmd:"" help:"Put a backup into an empty data folder or database."`
+	MoveToPostgres MoveToPostgres `cmd:"" help:"Copy a stopped shop from SQLite to PostgreSQL, and check the copy."`
+	ResetPassword  ResetPassword  `cmd:"" help:"Give someone a new password, and print it."`
+	Health         Health         `cmd:"" help:"Ask a running node whether it is ready."`
+	Version        Version        `cmd:"" help:"Print the version."`
 }
 
 // Main runs the command that the arguments name, and returns the exit code.

@@ -69,3 +69,21 @@ func TestCheckNamesTheField(t *testing.T) {
 		assert.Equal(t, c.field, refusal.Field)
 	}
 }
+
+// Whatever passes the check opens within a week or so, and is open at the moment that it names.
+func FuzzWeek(f *testing.F) {
+	f.Add("fri", "18:00", "02:00", uint32(1772452800))
+	f.Add("sun", "02:30", "24:00", uint32(1772900000))
+	zone, err := time.LoadLocation("America/New_York")
+	require.NoError(f, err)
+	f.Fuzz(func(t *testing.T, day, opens, closes string, unix uint32) {
+		week, now := hours.Week{{Day: day, Opens: opens, Closes: closes}}, time.Unix(int64(unix), 0)
+		if week.Check() != nil {
+			return
+		}
+		next := week.NextOpen(now, zone)
+		// A change of the clocks can skip one opening.
+		require.WithinRange(t, next, now, now.AddDate(0, 0, 15))
+		require.WithinDuration(t, next, week.NextOpen(next, zone), 0)
+	})
+}

@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"math"
 	"net/url"
 	"path/filepath"
 	"sync/atomic"
@@ -56,9 +57,22 @@ type DB struct {
 
 // OpenSQLite opens the database in this file, making and migrating it as needed.
 func OpenSQLite(ctx context.Context, path string, clock clockwork.Clock) (*DB, error) {
+	db, err := connectSQLite(path, clock)
+	if err != nil {
+		return nil, err
+	}
+	return migrated(ctx, db)
+}
+
+func fileURI(path string) string {
+	return "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath()
+}
+
+func connectSQLite(path string, clock clockwork.Clock) (*DB, error) {
 	// WAL lets reads run beside the writer. FULL syncs each commit, so an answered order survives a power cut.
-	source := "file:" + (&url.URL{Path: filepath.ToSlash(path)}).EscapedPath() +
-		"?_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)"
+	// Without secure_delete, an erased note would stay in the file's free space.
+	source := fileURI(path) +
+		"?_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)&_pragma=secure_delete(ON)"
 	writer, err := sql.Open("sqlite", source+"&_txlock=immediate")
 	if err != nil {
 		return nil, err
@@ -71,11 +85,19 @@ func OpenSQLite(ctx context.Context, path string, clock clockwork.Clock) (*DB, e
 	}
 	reader.SetMaxOpenConns(sqliteReaders)
 	reader.SetMaxIdleConns(sqliteReaders)
-	return migrated(ctx, &DB{writer: writer, reader: reader, dialect: sqliteDialect, clock: clock})
+	return &DB{writer: writer, reader: reader, dialect: sqliteDialect, clock: clock}, nil
 }
 
 // OpenPostgres opens the database at this URL and migrates it. Several nodes may do so at once.
 func OpenPostgres(ctx context.Context, databaseURL string, clock clockwork.Clock) (*DB, error) {
+	db, err := connectPostgres(databaseURL, clock)
+	if err != nil {
+		return nil, err
+	}
+	return migrated(ctx, db)
+}
+
+func connectPostgres(databaseURL string, clock clockwork.Clock) (*DB, error) {
 	config, err := pgx.ParseConfig(databaseURL)
 	if err != nil {
 		return nil, err
@@ -90,11 +112,11 @@ func OpenPostgres(ctx context.Context, databaseURL string, clock clockwork.Clock
 	pool := stdlib.OpenDB(*config)
 	pool.SetMaxOpenConns(postgresConnections)
 	pool.SetMaxIdleConns(postgresConnections)
-	return migrated(ctx, &DB{writer: pool, reader: pool, dialect: postgresDialect, clock: clock})
+	return &DB{writer: pool, reader: pool, dialect: postgresDialect, clock: clock}, nil
 }
 
 func migrated(ctx context.Context, db *DB) (*DB, error) {
-	if err := db.migrate(ctx); err != nil {
+	if err := db.migrate(ctx, math.MaxInt64); err != nil {
 		return nil, errors.Join(fmt.Errorf("open the database: %w", err), db.Close())
 	}
 	return db, nil

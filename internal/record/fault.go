@@ -29,6 +29,8 @@ func fault(err error) error {
 		switch refused.Code() & 0xff {
 		case sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT:
 			return err
+		case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+			detail = "the database file is damaged, or is not a database"
 		case sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN:
 			detail = "the database cannot write to its disk, which may be full; nothing was changed"
 		}

@@ -19,3 +19,9 @@ func (db *DB) AgreeCurrency(ctx context.Context, proposal string) (string, error
 	}
 	return db.Agree(ctx, "currency", proposal)
 }
+
+// Settle sets the installation's value for this name, whatever was agreed before.
+func (db *DB) Settle(ctx context.Context, name, value string) error {
+	_, err := db.exec(ctx, `INSERT INTO installation (name, value) VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET value = $2`, name, value)
+	return err
+}

@@ -13,7 +13,8 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-func (db *DB) migrate(ctx context.Context) error {
+// migrate brings the database up to a format, or as near as this version can.
+func (db *DB) migrate(ctx context.Context, format int64) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
@@ -31,7 +32,7 @@ func (db *DB) migrate(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if _, err := provider.Up(ctx); err != nil {
+	if _, err := provider.UpTo(ctx, format); err != nil {
 		return err
 	}
 	stored, known, err := provider.GetVersions(ctx)

@@ -77,7 +77,8 @@ func (e Endpoint) Messages(event line.Event, about order.Order) ([]Message, erro
 		}
 		// The standard forbids a dot in an id, since dots separate what is signed.
 		subject, _, _ := strings.Cut(string(t), ".")
-		id := fmt.Sprintf("msg_%s_%s_%d_%s", e.ID, event.Store, event.Seq, subject)
+		// After a restore, event numbers are used again, so the time keeps the new messages from passing for repeats.
+		id := fmt.Sprintf("msg_%s_%s_%d_%s_%d", e.ID, event.Store, event.Seq, subject, event.At.UnixMilli())
 		messages[i] = Message{ID: id, Type: t, Store: event.Store, Seq: event.Seq, Body: string(body)}
 	}
 	return messages, nil

@@ -196,7 +196,7 @@ func TestAWinIsToldOnce(t *testing.T) {
 		assert.Equal(t, []string{"north 2 sale.won", "north 3 order.expired"}, r.after(time.Second))
 		assert.JSONEq(t, `{"type": "sale.won", "timestamp": "2026-03-02T12:00:00Z", "data": {"store": "north", "seq": 2, "order_id": "`+id+`",
 			"status": "unpaid", "customer": "alice", "fulfilment": "pickup", "total": 100, "currency": "CNY", "sale": "spring"}}`,
-			r.bodies["msg_"+endpoint+"_north_2_sale"])
+			r.bodies["msg_"+endpoint+"_north_2_sale_1772452800000"])
 	})
 }
 

@@ -1,0 +1,2 @@
+// Package data tests backups, restores, the move to PostgreSQL, trimming and old databases through whole nodes.
+package data
