@@ -67,6 +67,7 @@ func New(config Config) *fiber.App {
 	app.Get("/ws/orders/:id", func(c *fiber.Ctx) error { return config.API.Hub.ServeOrder(c, c.Params("id")) })
 	app.Get("/ws/sales/:sale", config.API.WatchSale)
 	app.Get("/ws/claims/:id", config.API.WatchClaim)
+	app.Get("/ws/stores/:store/outlook", config.API.WatchOutlook)
 	pages.Mount(app, config.Pages)
 	return app
 }

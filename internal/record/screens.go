@@ -108,3 +108,26 @@ func (db *DB) OrdersWithIDs(ctx context.Context, ids []string) ([]order.Order, e
 	}
 	return orders.all(ctx, db, `WHERE id IN (`+placeholders(1, len(ids))+`)`, withValues(nil, ids)...)
 }
+
+// PickupNumber is all that a public screen may know of an order.
+type PickupNumber struct {
+	Number   int
+	Delivery bool
+	// ReadyAt is zero while the order is being made.
+	ReadyAt time.Time
+}
+
+func (db *DB) pickupNumbers(ctx context.Context, rest, store string, most int) ([]PickupNumber, error) {
+	return queryAll(ctx, db, func(n *PickupNumber) []any { return []any{&n.Number, &n.Delivery, millis{&n.ReadyAt}} },
+		`SELECT number, fulfilment = 'delivery', ready_at FROM orders WHERE store_id = $1 AND `+rest+` LIMIT $2`, store, most)
+}
+
+// NumbersBeingMade returns the numbers of up to most of the orders being made, in ticket order.
+func (db *DB) NumbersBeingMade(ctx context.Context, store string, most int) ([]PickupNumber, error) {
+	return db.pickupNumbers(ctx, `status = 'making' ORDER BY ticket`, store, most)
+}
+
+// NumbersReady returns the numbers of up to most of the orders that await collection, the last to be made first.
+func (db *DB) NumbersReady(ctx context.Context, store string, most int) ([]PickupNumber, error) {
+	return db.pickupNumbers(ctx, `status = 'ready' ORDER BY ready_at DESC, version DESC`, store, most)
+}

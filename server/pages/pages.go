@@ -8,8 +8,10 @@ import (
 
 	"upnext/internal/problem"
 	"upnext/server/pages/admin"
+	"upnext/server/pages/board"
 	"upnext/server/pages/customer"
 	"upnext/server/pages/kitchen"
+	"upnext/server/pages/rider"
 	"upnext/server/pages/signin"
 	"upnext/server/pages/web"
 	"upnext/static"
@@ -30,6 +32,8 @@ func Mount(app *fiber.App, deps Deps) {
 	admin.Register(site)
 	customer.Register(site)
 	kitchen.Register(site)
+	rider.Register(site)
+	board.Register(site)
 }
 
 // RenderError answers a request for a page with a refusal. The caller logs a fault, and passes problem.Internal for it.

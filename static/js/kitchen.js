@@ -9,6 +9,8 @@ import { announce, setText, t, toast } from "./text.js";
 
 const SOUND_SETTING = "upnext.kitchen.sound";
 const MOST_UNDOS = 20;
+// How long after a touch the next one is still likely.
+const HANDS_ON_MS = 1500;
 
 const line = document.getElementById("line");
 const soundButton = document.getElementById("sound");
@@ -89,6 +91,6 @@ undoButton.addEventListener("click", async () => {
   else showUndo();
 });
 
-keepSteady(line, ".ticket", () => toast(t("kitchen.moved")));
+keepSteady(line, ".ticket", { handsOnMs: HANDS_ON_MS, onMisTap: () => toast(t("kitchen.moved")) });
 keepAwake();
 showSound();

@@ -1,8 +1,6 @@
 // Keeps cards from moving under a finger, and a tap from landing on a card that was not there when the hand set out.
 import { morph } from "./morph.js";
 
-// How long after a touch the next one is still likely.
-const HANDS_ON_MS = 1500;
 // How long a person takes to notice that a card has changed.
 const REACTION_MS = 400;
 
@@ -10,10 +8,10 @@ const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bott
 
 /**
  * Takes over the frames of `feed`, whose `cards` (a selector) each have an id and a parent with an id.
- * While the feed is being touched, a card that leaves gets the class "gone" and keeps its place, and new ones go last.
+ * For `handsOnMs` after a touch, a card that leaves gets the class "gone" and keeps its place, and new ones go last.
  * `onMisTap` is called instead of a tap on a card that has just taken another's place.
  */
-export function keepSteady(feed, cards, onMisTap) {
+export function keepSteady(feed, cards, { handsOnMs, onMisTap }) {
   let handsOn, postponed;
 
   const places = () => new Map([...feed.querySelectorAll(cards)].map((card) => [card, card.getBoundingClientRect()]));
@@ -40,15 +38,15 @@ export function keepSteady(feed, cards, onMisTap) {
   }
 
   function touched({ target }) {
-    if (!target.closest(cards)) return;
+    if (!handsOnMs || !target.closest(cards)) return;
     clearTimeout(handsOn);
     handsOn = setTimeout(function release() {
       // A finger that is still down counts, however long ago it landed.
-      if (feed.querySelector(`${cards}:active`)) return void (handsOn = setTimeout(release, HANDS_ON_MS));
+      if (feed.querySelector(`${cards}:active`)) return void (handsOn = setTimeout(release, handsOnMs));
       handsOn = undefined;
       if (postponed) rearrange(postponed);
       postponed = undefined;
-    }, HANDS_ON_MS);
+    }, handsOnMs);
   }
 
   feed.addEventListener("pointerdown", touched);

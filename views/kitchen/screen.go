@@ -60,7 +60,9 @@ var pauseMinutes = []int{10, 20, 30, 60}
 
 func path(storeID string) string { return views.MenuPath(storeID) + "/kitchen" }
 
-func stepPath(o order.Order, step string) string { return path(o.Store) + "/orders/" + o.ID + "/" + step }
+func stepPath(o order.Order, step string) string {
+	return path(o.Store) + "/orders/" + o.ID + "/" + step
+}
 
 // SlipPath is the address of an order's printable slip.
 func SlipPath(o order.Order) string { return path(o.Store) + "/slip/" + o.ID }

@@ -394,6 +394,20 @@ paths:
         "200": { $ref: "#/components/responses/OrderAnswer" }
         default: { $ref: "#/components/responses/Refusal" }
 
+  /stores/{store}/outlook:
+    parameters:
+      - $ref: "#/components/parameters/storeParam"
+    get:
+      tags: [Riders]
+      operationId: getOutlook
+      summary: Read what the kitchen will turn out in the next hour
+      description: |
+        For the store's keys, staff and riders. The WebSocket `/ws/stores/{store}/outlook`, outside `/api/v1`, sends the
+        same object at once, on each change and every 15 s. It takes the same `Authorization` header, or a browser's staff sign-in.
+      responses:
+        "200": { description: The outlook, content: { application/json: { schema: { $ref: "#/components/schemas/Outlook" } } } }
+        default: { $ref: "#/components/responses/Refusal" }
+
   /orders/{id}/take:
     parameters:
       - $ref: "#/components/parameters/idParam"
@@ -1364,6 +1378,65 @@ components:
       properties:
         orders: { type: array, items: { $ref: "#/components/schemas/Order" } }
         next_cursor: { $ref: "#/components/schemas/NextCursor" }
+    Outlook:
+      type: object
+      required: [type, store, version, at, delayed, making, waiting, new_order_s, clears_s, clears_low_s, clears_high_s, periods, later, deliveries, deliveries_left_out]
+      properties:
+        type: { type: string, example: outlook }
+        store: { type: string }
+        version: { type: integer, format: int64, description: The store's event that this reflects. }
+        at: { type: integer, format: int64, description: "When the durations were told, in Unix milliseconds by the server's clock." }
+        delayed: { type: boolean, description: "The line cannot be reached, so this may be behind." }
+        making: { type: integer, description: Orders being made. }
+        waiting: { type: integer, description: Orders waiting. }
+        new_order_s: { type: integer, description: How long an order of one item would take if it were placed now. }
+        clears_s: { type: integer, description: "The median time until the last placed order is ready, or 0 if the line is empty." }
+        clears_low_s: { type: integer, description: The low end of its 80% range. }
+        clears_high_s: { type: integer }
+        wait_ends_at: { type: string, format: date-time, description: "When nobody will have to wait for a slot, counting expected arrivals. Absent if that is not within the hour." }
+        periods: { type: array, description: The next twelve periods of five minutes., items: { $ref: "#/components/schemas/OutlookPeriod" } }
+        later: { $ref: "#/components/schemas/PlacedLoad" }
+        deliveries: { type: array, description: "The delivery orders in the line, soonest first, up to 500.", items: { $ref: "#/components/schemas/OutlookDelivery" } }
+        deliveries_left_out: { type: integer, description: How many more there are. The periods and `later` count them all. }
+    OutlookPeriod:
+      type: object
+      required: [from, to, placed, expected]
+      properties:
+        from: { type: string, format: date-time }
+        to: { type: string, format: date-time }
+        placed: { $ref: "#/components/schemas/PlacedLoad" }
+        expected: { $ref: "#/components/schemas/ExpectedLoad" }
+    PlacedLoad:
+      type: object
+      description: Orders in the line, each counted at its median ready time.
+      required: [orders, items, delivery_orders, delivery_items]
+      properties:
+        orders: { type: integer }
+        items: { type: integer }
+        delivery_orders: { type: integer }
+        delivery_items: { type: integer }
+    ExpectedLoad:
+      type: object
+      description: Orders that nobody has placed yet, if they keep coming as they have lately.
+      required: [orders, items, delivery_orders, delivery_items]
+      properties:
+        orders: { type: number, format: double }
+        items: { type: number, format: double }
+        delivery_orders: { type: number, format: double }
+        delivery_items: { type: number, format: double }
+    OutlookDelivery:
+      type: object
+      required: [id, number, status, items, eta_s, eta_low_s, eta_high_s, arrive_at]
+      properties:
+        id: { type: string }
+        number: { type: integer }
+        status: { $ref: "#/components/schemas/OrderStatus" }
+        position: { type: integer, description: "From 1, and only while waiting." }
+        items: { type: integer }
+        eta_s: { type: integer }
+        eta_low_s: { type: integer }
+        eta_high_s: { type: integer }
+        arrive_at: { type: string, format: date-time, description: When the rider is as likely to wait for the order as the order for the rider. }
     HandOver:
       type: object
       required: [code]

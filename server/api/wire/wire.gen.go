@@ -281,6 +281,14 @@ type EtaRecord struct {
 	Sample []EtaOutcome `json:"sample"`
 }
 
+// ExpectedLoad Orders that nobody has placed yet, if they keep coming as they have lately.
+type ExpectedLoad struct {
+	DeliveryItems  float64 `json:"delivery_items"`
+	DeliveryOrders float64 `json:"delivery_orders"`
+	Items          float64 `json:"items"`
+	Orders         float64 `json:"orders"`
+}
+
 // FailureChoice defines model for FailureChoice.
 type FailureChoice struct {
 	// Failure A failure's id. Left out, it means all of the webhook's.
@@ -504,6 +512,80 @@ type OrderList struct {
 // OrderStatus defines model for OrderStatus.
 type OrderStatus = order.Status
 
+// Outlook defines model for Outlook.
+type Outlook struct {
+	// At When the durations were told, in Unix milliseconds by the server's clock.
+	At          int64 `json:"at"`
+	ClearsHighS int   `json:"clears_high_s"`
+
+	// ClearsLowS The low end of its 80% range.
+	ClearsLowS int `json:"clears_low_s"`
+
+	// ClearsS The median time until the last placed order is ready, or 0 if the line is empty.
+	ClearsS int `json:"clears_s"`
+
+	// Delayed The line cannot be reached, so this may be behind.
+	Delayed bool `json:"delayed"`
+
+	// Deliveries The delivery orders in the line, soonest first, up to 500.
+	Deliveries []OutlookDelivery `json:"deliveries"`
+
+	// DeliveriesLeftOut How many more there are. The periods and `later` count them all.
+	DeliveriesLeftOut int `json:"deliveries_left_out"`
+
+	// Later Orders in the line, each counted at its median ready time.
+	Later PlacedLoad `json:"later"`
+
+	// Making Orders being made.
+	Making int `json:"making"`
+
+	// NewOrderS How long an order of one item would take if it were placed now.
+	NewOrderS int `json:"new_order_s"`
+
+	// Periods The next twelve periods of five minutes.
+	Periods []OutlookPeriod `json:"periods"`
+	Store   string          `json:"store"`
+
+	// Type Example: outlook
+	Type string `json:"type"`
+
+	// Version The store's event that this reflects.
+	Version int64 `json:"version"`
+
+	// WaitEndsAt When nobody will have to wait for a slot, counting expected arrivals. Absent if that is not within the hour.
+	WaitEndsAt *time.Time `json:"wait_ends_at,omitempty"`
+
+	// Waiting Orders waiting.
+	Waiting int `json:"waiting"`
+}
+
+// OutlookDelivery defines model for OutlookDelivery.
+type OutlookDelivery struct {
+	// ArriveAt When the rider is as likely to wait for the order as the order for the rider.
+	ArriveAt time.Time `json:"arrive_at"`
+	EtaHighS int       `json:"eta_high_s"`
+	EtaLowS  int       `json:"eta_low_s"`
+	EtaS     int       `json:"eta_s"`
+	ID       string    `json:"id"`
+	Items    int       `json:"items"`
+	Number   int       `json:"number"`
+
+	// Position From 1, and only while waiting.
+	Position *int        `json:"position,omitempty"`
+	Status   OrderStatus `json:"status"`
+}
+
+// OutlookPeriod defines model for OutlookPeriod.
+type OutlookPeriod struct {
+	// Expected Orders that nobody has placed yet, if they keep coming as they have lately.
+	Expected ExpectedLoad `json:"expected"`
+	From     time.Time    `json:"from"`
+
+	// Placed Orders in the line, each counted at its median ready time.
+	Placed PlacedLoad `json:"placed"`
+	To     time.Time  `json:"to"`
+}
+
 // Pass defines model for Pass.
 type Pass struct {
 	// ClaimURL A whole path to POST to. It works for this customer only.
@@ -552,6 +634,14 @@ type PersonChange struct {
 // PersonList defines model for PersonList.
 type PersonList struct {
 	People []Person `json:"people"`
+}
+
+// PlacedLoad Orders in the line, each counted at its median ready time.
+type PlacedLoad struct {
+	DeliveryItems  int `json:"delivery_items"`
+	DeliveryOrders int `json:"delivery_orders"`
+	Items          int `json:"items"`
+	Orders         int `json:"orders"`
 }
 
 // Problem defines model for Problem.
@@ -1367,6 +1457,9 @@ type ServerInterface interface {
 	// ExportOrders Export a store's orders, oldest first
 	// (GET /stores/{store}/orders.csv)
 	ExportOrders(c *fiber.Ctx, store StoreParam, params ExportOrdersParams) error
+	// GetOutlook Read what the kitchen will turn out in the next hour
+	// (GET /stores/{store}/outlook)
+	GetOutlook(c *fiber.Ctx, store StoreParam) error
 	// PauseStore Refuse new orders, and finish those in hand
 	// (POST /stores/{store}/pause)
 	PauseStore(c *fiber.Ctx, store StoreParam) error
@@ -3248,6 +3341,35 @@ func (siw *ServerInterfaceWrapper) ExportOrders(c *fiber.Ctx) error {
 	return handler(c)
 }
 
+// GetOutlook operation middleware
+func (siw *ServerInterfaceWrapper) GetOutlook(c *fiber.Ctx) error {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "store" -------------
+	var store StoreParam
+
+	err = runtime.BindStyledParameterWithOptions("simple", "store", c.Params("store"), &store, runtime.BindStyledParameterOptions{ParamLocation: runtime.ParamLocationPath, Explode: false, Required: true, Type: "string", Format: ""})
+	if err != nil {
+		return fiber.NewError(fiber.StatusBadRequest, fmt.Errorf("Invalid format for parameter store: %w", err).Error())
+	}
+
+	handler := func(c *fiber.Ctx) error {
+		return siw.Handler.GetOutlook(c, store)
+	}
+
+	for i := len(siw.HandlerMiddlewares) - 1; i >= 0; i-- {
+		m := siw.HandlerMiddlewares[i]
+		next := handler
+		handler = func(c *fiber.Ctx) error {
+			return m(c, next)
+		}
+	}
+
+	return handler(c)
+}
+
 // PauseStore operation middleware
 func (siw *ServerInterfaceWrapper) PauseStore(c *fiber.Ctx) error {
 
@@ -4003,6 +4125,8 @@ func RegisterHandlersWithOptions(router fiber.Router, si ServerInterface, option
 	router.Post(options.BaseURL+"/orders/:id/recall", wrapper.RecallOrder)
 
 	router.Post(options.BaseURL+"/orders/:id/uncollect", wrapper.UncollectOrder)
+
+	router.Get(options.BaseURL+"/stores/:store/outlook", wrapper.GetOutlook)
 
 	router.Post(options.BaseURL+"/orders/:id/take", wrapper.TakeOrder)
 

@@ -1,0 +1,121 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/gofiber/fiber/v2"
+
+	"upnext/internal/account"
+	"upnext/internal/eta"
+	"upnext/internal/problem"
+	"upnext/realtime"
+	"upnext/server/api/wire"
+	"upnext/server/pages/web"
+)
+
+const (
+	mostOutlookDeliveries = 500
+	// outlookEvery corrects the times while nothing happens.
+	outlookEvery = 15 * time.Second
+)
+
+// GetOutlook reads a store's next hour.
+func (a *API) GetOutlook(c *fiber.Ctx, storeID string) error {
+	if err := maySeeOutlook(caller(c), storeID); err != nil {
+		return err
+	}
+	outlook, err := a.outlook(c.UserContext(), storeID)
+	if err != nil {
+		return err
+	}
+	return c.JSON(outlook)
+}
+
+// WatchOutlook pushes a store's outlook to the holder of a bearer token, or to a browser's member of staff or rider.
+// The socket closes when that credential stops working.
+func (a *API) WatchOutlook(c *fiber.Ctx) error {
+	storeID := c.Params("store")
+	token, sent := bearer(c)
+	if !sent {
+		token = web.StaffToken(c)
+	}
+	by, err := a.Access.Bearer(c.UserContext(), token)
+	if err != nil {
+		return err
+	}
+	if err := a.Rates.Allow(by); err != nil {
+		return err
+	}
+	if err := maySeeOutlook(by, storeID); err != nil {
+		return err
+	}
+	feed := realtime.Feed{
+		Key: "outlook/" + storeID, Stores: []string{storeID}, Every: outlookEvery,
+		Render: func(ctx context.Context) ([]byte, error) {
+			outlook, err := a.outlook(ctx, storeID)
+			if err != nil {
+				return nil, err
+			}
+			return json.Marshal(outlook)
+		},
+	}
+	return a.Hub.ServeFeed(c, feed, func(ctx context.Context) bool {
+		_, err := a.Access.Bearer(ctx, token)
+		return !problem.Is(err, problem.Unauthorized)
+	})
+}
+
+func maySeeOutlook(by account.Principal, storeID string) error {
+	if by.Can(account.Deliver, storeID) {
+		return nil
+	}
+	return by.Require(account.WorkKitchen, storeID)
+}
+
+func (a *API) outlook(ctx context.Context, storeID string) (wire.Outlook, error) {
+	s, err := a.Shop.Store(ctx, storeID)
+	if err != nil {
+		return wire.Outlook{}, err
+	}
+	o, err := a.Hub.Outlook(ctx, s)
+	if err != nil {
+		return wire.Outlook{}, err
+	}
+	slices.SortStableFunc(o.Deliveries, func(a, b eta.Delivery) int { return a.ArriveAt.Compare(b.ArriveAt) })
+	listed := o.Deliveries[:min(len(o.Deliveries), mostOutlookDeliveries)]
+	return wire.Outlook{
+		Type: "outlook", Store: s.ID, Version: o.Version, At: o.At.UnixMilli(), Delayed: o.Delayed,
+		Making: o.Making.Orders, Waiting: o.Waiting.Orders, NewOrderS: seconds(o.NewOrder),
+		ClearsS: seconds(o.Clears.Median), ClearsLowS: seconds(o.Clears.Low), ClearsHighS: seconds(o.Clears.High),
+		WaitEndsAt: unlessZero(toSecond(o.WaitEnds)), Periods: each(o.Periods[:], showPeriod), Later: showPlaced(o.Later),
+		Deliveries: each(listed, showDelivery), DeliveriesLeftOut: len(o.Deliveries) - len(listed),
+	}, nil
+}
+
+func showPeriod(p eta.Period) wire.OutlookPeriod {
+	hundredths := func(value float64) float64 { return math.Round(value*100) / 100 }
+	return wire.OutlookPeriod{
+		From: toSecond(p.From), To: toSecond(p.To), Placed: showPlaced(p.Placed),
+		Expected: wire.ExpectedLoad{
+			Orders: hundredths(p.Expected.Orders), Items: hundredths(p.Expected.Items),
+			DeliveryOrders: hundredths(p.Expected.DeliveryOrders), DeliveryItems: hundredths(p.Expected.DeliveryItems),
+		},
+	}
+}
+
+func showPlaced(t eta.Tally[int]) wire.PlacedLoad {
+	return wire.PlacedLoad{Orders: t.Orders, Items: t.Items, DeliveryOrders: t.DeliveryOrders, DeliveryItems: t.DeliveryItems}
+}
+
+func showDelivery(d eta.Delivery) wire.OutlookDelivery {
+	return wire.OutlookDelivery{
+		ID: d.ID, Number: d.Number, Status: d.Status, Position: unlessZero(d.Position), Items: d.Items,
+		EtaS: seconds(d.Ready.Median), EtaLowS: seconds(d.Ready.Low), EtaHighS: seconds(d.Ready.High), ArriveAt: toSecond(d.ArriveAt),
+	}
+}
+
+func toSecond(at time.Time) time.Time { return at.Truncate(time.Second).UTC() }

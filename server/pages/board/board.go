@@ -1,0 +1,70 @@
+// Package board serves the pickup board, a public screen that shows pickup numbers and nothing else of an order.
+package board
+
+import (
+	"context"
+	"time"
+
+	"github.com/a-h/templ"
+
+	"upnext/internal/problem"
+	"upnext/realtime"
+	"upnext/server/pages/web"
+	"upnext/views"
+	view "upnext/views/board"
+)
+
+const (
+	// mostNumbers in each list takes over a minute to page through.
+	mostNumbers = 120
+	// waitEvery corrects the wait, and notices opening and closing, while nothing happens.
+	waitEvery = 15 * time.Second
+)
+
+type area struct{ *web.Site }
+
+// Register adds the board's routes.
+func Register(site *web.Site) {
+	a := area{site}
+	site.Shared("/s/:store/board", a.show)
+	site.Feed("/s/:store/board/feed", a.feed)
+}
+
+func (a area) show(r *web.Request) error {
+	screen, err := a.read(r.Context(), r.Params("store"))
+	if err != nil {
+		return err
+	}
+	return r.Render(view.Page(screen, r.AbsoluteURL(views.MenuPath(screen.Store.ID))))
+}
+
+func (a area) feed(r *web.Request) (web.Feed, error) {
+	id := r.Params("store")
+	return web.Feed{
+		Key: "board/" + id, Stores: []string{id}, Every: waitEvery, Public: true,
+		Render: func(ctx context.Context) (templ.Component, error) {
+			screen, err := a.read(ctx, id)
+			return view.Numbers(screen), err
+		},
+	}, nil
+}
+
+func (a area) read(ctx context.Context, id string) (screen view.Screen, err error) {
+	if screen.Store, err = a.Shop.Store(ctx, id); err != nil {
+		return screen, err
+	}
+	screen.Now = a.Clock.Now()
+	if screen.Closed = problem.As(screen.Store.CheckOpen(screen.Now)); screen.Closed == nil {
+		screen.Closed = problem.As(screen.Store.CheckRoom())
+	}
+	if screen.Making, err = a.DB.NumbersBeingMade(ctx, id, mostNumbers); err != nil {
+		return screen, err
+	}
+	if screen.Ready, err = a.DB.NumbersReady(ctx, id, mostNumbers); err != nil {
+		return screen, err
+	}
+	err = a.Hub.View(ctx, id, func(line realtime.View) {
+		screen.Wait = line.Forecast.Waiting(line.Line.WaitingLoad(), 1).Median
+	})
+	return screen, err
+}

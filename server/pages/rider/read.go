@@ -1,0 +1,82 @@
+package rider
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"upnext/internal/account"
+	"upnext/internal/order"
+	"upnext/internal/shop"
+	view "upnext/views/rider"
+)
+
+const (
+	mostStores = 50
+	// mostOffers is how many orders are shown to choose from, and mostLookedAt how many of the soonest are read to
+	// find those that no rider has.
+	mostOffers   = 30
+	mostLookedAt = 150
+	mostTaken    = 100
+	// onTheWayFor is how long a rider keeps the address after leaving the shop.
+	onTheWayFor = 2 * time.Hour
+)
+
+func (a area) read(ctx context.Context, rider account.Principal, storeIDs []string) (view.Screen, error) {
+	screen := view.Screen{Now: a.Clock.Now()}
+	shops := map[string]view.Shop{}
+	// readyIn holds every delivery in the stores' lines.
+	readyIn := map[string]order.Promise{}
+	var offers []order.Order
+	for _, id := range storeIDs {
+		s, err := a.readShop(ctx, id)
+		if err != nil {
+			return screen, err
+		}
+		shops[id], screen.Shops = s, append(screen.Shops, s)
+		for _, delivery := range s.Outlook.Deliveries {
+			readyIn[delivery.ID] = delivery.Ready
+		}
+		ready, err := a.DB.ReadyDeliveries(ctx, id, mostOffers+1)
+		if err != nil {
+			return screen, err
+		}
+		offers = append(offers, ready...)
+	}
+	soonest := slices.SortedFunc(maps.Keys(readyIn), func(a, b string) int { return cmp.Compare(readyIn[a].Median, readyIn[b].Median) })
+	coming, err := a.DB.OrdersWithIDs(ctx, soonest[:min(len(soonest), mostLookedAt)])
+	if err != nil {
+		return screen, err
+	}
+	offers = append(offers, slices.DeleteFunc(coming, func(o order.Order) bool { return o.Rider != "" || !o.Status.InLine() })...)
+	taken, err := a.DB.RidersOrders(ctx, rider.Subject, screen.Now.Add(-onTheWayFor), mostTaken)
+	if err != nil {
+		return screen, err
+	}
+
+	byReadyTime := func(orders []order.Order) []view.Delivery {
+		var deliveries []view.Delivery
+		for _, o := range orders {
+			if s, shown := shops[o.Store]; shown {
+				deliveries = append(deliveries, view.NewDelivery(shop.ShownTo(rider, o), s.Store, readyIn[o.ID], screen.Now))
+			}
+		}
+		slices.SortFunc(deliveries, func(a, b view.Delivery) int {
+			return cmp.Or(a.ArriveAt.Compare(b.ArriveAt), cmp.Compare(a.Ticket, b.Ticket), cmp.Compare(a.ID, b.ID))
+		})
+		return deliveries
+	}
+	screen.Taken, screen.Offers = byReadyTime(taken), byReadyTime(offers)
+	screen.More = len(screen.Offers) > mostOffers || len(soonest) > mostLookedAt
+	screen.Offers = screen.Offers[:min(len(screen.Offers), mostOffers)]
+	return screen, nil
+}
+
+func (a area) readShop(ctx context.Context, id string) (s view.Shop, err error) {
+	if s.Store, err = a.Shop.Store(ctx, id); err == nil {
+		s.Outlook, err = a.Hub.Outlook(ctx, s.Store)
+	}
+	return s, err
+}

@@ -1,0 +1,24 @@
+// Tells a rider, whose phone may be on the handlebars, when one of their orders is ready or cancelled.
+import { chime } from "./sound.js";
+import { keepSteady } from "./steady.js";
+import { t, toast } from "./text.js";
+
+const feed = document.getElementById("deliveries");
+const ownOrders = () => new Map([...feed.querySelectorAll(".own")].map(({ id, dataset }) => [id, { ...dataset }]));
+
+let known = ownOrders();
+
+feed.addEventListener("upnext:morphed", () => {
+  const latest = ownOrders();
+  for (const [id, { status, number }] of latest) {
+    const message = { ready: "rider.now_ready", cancelled: "rider.now_cancelled" }[status];
+    if (!message || !known.has(id) || known.get(id).status === status) continue;
+    toast(t(message, { Number: number }), { failed: status === "cancelled" });
+    chime("call");
+    // A browser refuses to vibrate for a page that has never been touched.
+    if (navigator.userActivation?.hasBeenActive) navigator.vibrate?.([200, 100, 200]);
+  }
+  known = latest;
+});
+
+keepSteady(feed, ".delivery", { onMisTap: () => toast(t("rider.moved")) });
