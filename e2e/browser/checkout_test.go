@@ -18,11 +18,20 @@ import (
 	"upnext/server/api/wire"
 )
 
+// serve takes an order from Making to Collected by taps in the kitchen, while its customer watches.
+func serve(kitchen, customer *browser.Tab, number int) {
+	customer.WaitText("h1", "We are making it")
+	kitchen.Click(ticketIn("making", number) + " .advance")
+	customer.WaitText("h1", "It's ready!")
+	kitchen.Click(ticketIn("ready", number) + " .advance")
+	customer.WaitText("h1", "Enjoy!")
+}
+
 func TestGuestOrdersAndPaysAtTheCounter(t *testing.T) {
 	t.Parallel()
 	house := openTeaHouse(t, 1)
 	house.fillMenu()
-	ahead := house.Place(apptest.Prepaid(1))
+	house.Rush(2)
 	tab := browser.Open(t, browser.Phone)
 	tab.Go(house.node.URL)
 	tab.WaitText("#wait", "ready in about")
@@ -60,14 +69,14 @@ func TestGuestOrdersAndPaysAtTheCounter(t *testing.T) {
 	tab.WaitText("#contents", "Large · Less ice · Pearls · Pudding")
 	tab.Run(markPage)
 
-	apptest.Must(house.node.Root.Pay(t.Context(), mine.ID, order.Counter))(t)
+	kitchen := house.kitchen(t)
+	kitchen.Click("#tab-unpaid")
+	kitchen.Click(`#unpaid [data-number="` + tab.Text(".pay-code") + `"] .advance`)
+	tab.WaitText("#position", "2")
+	kitchen.Click(ticketIn("making", 1) + " .advance")
 	tab.WaitText("#position", "1")
-	house.Step(ahead.ID, "ready")
-	tab.WaitText("h1", "We are making it")
-	house.Step(mine.ID, "ready")
-	tab.WaitText("h1", "It's ready!")
-	house.Step(mine.ID, "collect")
-	tab.WaitText("h1", "Enjoy!")
+	kitchen.Click(ticketIn("making", 2) + " .advance")
+	serve(kitchen, tab, 3)
 	assert.True(t, browser.Eval[bool](tab, pageIsMarked))
 
 	tab.Press("Order this again")
@@ -112,14 +121,8 @@ func TestMemberPaysFromTheWalletWithACoupon(t *testing.T) {
 	tab.WaitText("#lines", "Member price")
 	assert.Equal(t, "¥13.00", tab.Text("[data-total]"))
 	review(tab, "checkout-member")
-	tab.Press("Place order")
-
-	mine := house.shownOrder(tab)
-	tab.WaitText("h1", "We are making it")
-	house.Step(mine.ID, "ready")
-	tab.WaitText("h1", "It's ready!")
-	house.Step(mine.ID, "collect")
-	tab.WaitText("h1", "Enjoy!")
+	tab.Press("Pay from wallet")
+	serve(house.kitchen(t), tab, apptest.Value(house.shownOrder(tab).Number))
 
 	tab.Press("My orders")
 	assert.Equal(t, "¥27.00", tab.Text("#balance"))
@@ -131,6 +134,8 @@ func TestMemberPaysFromTheWalletWithACoupon(t *testing.T) {
 	review(tab, "account-zh")
 	tab.Click(`[href="/account/wallet"]`)
 	assert.Regexp(t, `(?s)13\.00.*27\.00.*10\.00.*40\.00.*\+¥50\.00`, tab.Text("#entries"))
+	shanghai := apptest.Must(time.LoadLocation("Asia/Shanghai"))(t)
+	assert.Contains(t, tab.Text("#entries"), house.Order(membership.ID).PaidAt.In(shanghai).Format("15:04"))
 	review(tab, "statement-zh")
 }
 
@@ -154,10 +159,10 @@ func TestCheckoutWorksWithoutScripts(t *testing.T) {
 	tab.Click("#cart")
 	tab.Press("Delivery")
 	tab.Fill("[name=note]", "Ring twice")
-	tab.Press("Place order")
+	tab.Press("Pay from wallet")
 	tab.WaitText(".field-error", "required")
 	tab.Fill("[name=address]", "8 Garden Lane")
-	tab.Press("Place order")
+	tab.Press("Pay from wallet")
 
 	mine := house.shownOrder(tab)
 	assert.Equal(t, "Ring twice", mine.Note)
@@ -182,18 +187,22 @@ func TestCheckoutSaysWhatWentWrongAndChargesOnce(t *testing.T) {
 	tab.Fill("[name=note]", "No straw")
 
 	house.Sell(apptest.Tea, wire.ProductChange{Name: new("Milk tea"), Price: new(int64(1500))})
-	tab.Press("Place order")
+	tab.Press("Pay from wallet")
 	tab.WaitText(".toast.failed", "A price has changed")
 	tab.WaitText("[data-total]", "15.00")
 	assert.Empty(t, house.Orders(""))
 	tab.Screenshot("checkout-price-changed")
 
 	network.LoseAnswers.Store(true)
-	tab.Press("Place order")
+	tab.Press("Pay from wallet")
 	tab.WaitText(".toast.failed", "No answer from the shop")
 	require.Len(t, house.Orders(""), 1)
 	network.LoseAnswers.Store(false)
-	tab.Press("Place order")
+	// Waking fetches the page again, with the same cart and a new quote.
+	tab.Freeze()
+	tab.Wake()
+	tab.WaitFor(".open-order")
+	tab.Press("Pay from wallet")
 	assert.Equal(t, "No straw", house.shownOrder(tab).Note)
 	assert.Len(t, house.Orders(""), 1)
 	assert.EqualValues(t, 3500, house.Balance("mei"))

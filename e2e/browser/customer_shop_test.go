@@ -55,6 +55,15 @@ func (h teaHouse) entrance(customer, path string) string {
 	return h.node.URL + "/enter?token=" + h.node.Customer(customer).Token + "&next=" + url.QueryEscape(path)
 }
 
+// kitchen opens the staff's screen in a browser of its own.
+func (h teaHouse) kitchen(t *testing.T) *browser.Tab {
+	t.Helper()
+	session := apptest.Must(h.node.Access.SignInRoot(t.Context(), apptest.RootKey))(t)
+	tab := browser.Open(t, browser.Tablet)
+	tab.Go(h.node.URL + "/enter?token=" + session.Token + "&next=/s/" + h.ID + "/kitchen")
+	return tab
+}
+
 // shownOrder waits for an order's page, and reads that order from the API.
 func (h teaHouse) shownOrder(tab *browser.Tab) wire.Order {
 	tab.WaitFor("#ticket")

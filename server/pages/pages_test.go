@@ -1,11 +1,14 @@
 package pages_test
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 	"testing"
 
+	"github.com/coder/websocket"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"upnext/internal/apptest"
 	"upnext/internal/order"
@@ -46,6 +49,35 @@ func TestRedirectsStayOnThisSite(t *testing.T) {
 		assert.Equal(t, "/", reader.get("/language/en"+query).header.Get("Location"), next)
 		assert.Equal(t, "/", reader.post("/enter"+query, "token", node.Customer("mei").Token).header.Get("Location"), next)
 	}
+}
+
+func TestStaffSocketChecksItsOriginAndEndsWithTheSignIn(t *testing.T) {
+	system := apptest.Embedded(t)
+	system.Store(t, "garden", 1)
+	node := system.Node(0)
+	staff := newVisitor(t, node)
+	require.Equal(t, http.StatusSeeOther, staff.post("/signin/key", "key", apptest.RootKey).status)
+	ctx, cancel := context.WithTimeout(t.Context(), apptest.Patience)
+	defer cancel()
+	dial := func(origin string) (*websocket.Conn, error) {
+		conn, _, err := websocket.Dial(ctx, node.URL+"/s/garden/kitchen/feed", //nolint:bodyclose // Dial closes it.
+			&websocket.DialOptions{HTTPClient: &http.Client{Jar: staff.client.Jar}, HTTPHeader: http.Header{"Origin": {origin}}})
+		return conn, err
+	}
+
+	_, err := dial("https://other.example")
+	require.ErrorContains(t, err, "403")
+	conn := apptest.Must(dial(node.URL))(t)
+	_, _, err = conn.Read(ctx)
+	require.NoError(t, err)
+
+	staff.post("/signout/staff")
+	for err == nil {
+		_, _, err = conn.Read(ctx)
+	}
+	assert.EqualValues(t, 4401, websocket.CloseStatus(err), err)
+	_, err = dial(node.URL)
+	require.ErrorContains(t, err, "401")
 }
 
 func TestOnlyTheOwnerOnThisSiteActsOnAnOrder(t *testing.T) {

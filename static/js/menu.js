@@ -55,5 +55,7 @@ document.addEventListener("click", (event) => {
 });
 document.addEventListener("input", ({ target }) => target.form?.dataset.prices && update(target.form));
 addEventListener("scroll", markCategory, { passive: true });
-document.querySelectorAll("[data-prices]").forEach(update);
+const updateAll = () => document.querySelectorAll("[data-prices]").forEach(update);
+document.addEventListener("upnext:morphed", updateAll);
+updateAll();
 markCategory();

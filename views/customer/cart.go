@@ -15,6 +15,7 @@ const MostQuantity = 99
 
 // Cart is a customer's cart, read against the menu.
 type Cart struct {
+	ID     string
 	Lines  []CartLine
 	Coupon string
 }

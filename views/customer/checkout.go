@@ -2,7 +2,6 @@ package customer
 
 import (
 	"context"
-	"time"
 
 	"upnext/internal/order"
 	"upnext/internal/problem"
@@ -13,11 +12,12 @@ import (
 	"upnext/views/i18n"
 )
 
-// Wallet is the reader's wallet, with the installation's currency and zone.
+// Wallet is the reader's wallet, in the installation's currency.
 type Wallet struct {
 	wallet.Wallet
 	Currency string
-	Zone     *time.Location
+	// Home is the store whose name and clock the account's pages take. It may be no more than the defaults.
+	Home store.Store
 }
 
 func (w Wallet) covers(total int64, currency string) bool {

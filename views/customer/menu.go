@@ -30,7 +30,7 @@ type Wait struct {
 }
 
 func storePage(at store.Store, title string, assets ...string) views.Page {
-	return views.Page{Title: title, StoreID: at.ID, StoreName: at.Name, Assets: append(assets, "css/customer.css")}
+	return views.Page{Title: title, StoreID: at.ID, StoreName: at.Name, Assets: append(assets, "css/customer.css", "js/fresh.js")}
 }
 
 func itemPath(at store.Store, product menu.Product) string {

@@ -150,7 +150,7 @@ func Stores(stores []store.Store, more bool, open []Purchase) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = views.CustomerShell(plainPage("")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = views.CustomerShell(storePage(store.Store{}, "")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

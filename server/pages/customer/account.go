@@ -2,6 +2,7 @@ package customer
 
 import (
 	"upnext/internal/problem"
+	"upnext/internal/store"
 	"upnext/server/pages/web"
 	view "upnext/views/customer"
 )
@@ -10,7 +11,7 @@ func (h handlers) account(r *web.Request) error {
 	if r.Customer.Anonymous() {
 		return r.Render(view.NoAccount())
 	}
-	wallet, err := h.wallet(r)
+	wallet, err := h.walletAtHome(r)
 	if err != nil {
 		return err
 	}
@@ -30,7 +31,7 @@ func (h handlers) statement(r *web.Request) error {
 	if r.Customer.Anonymous() {
 		return problem.New(problem.Unauthorized, "sign in first")
 	}
-	wallet, err := h.wallet(r)
+	wallet, err := h.walletAtHome(r)
 	if err != nil {
 		return err
 	}
@@ -44,11 +45,36 @@ func (h handlers) statement(r *web.Request) error {
 
 // wallet is the reader's, which is empty for a stranger.
 func (h handlers) wallet(r *web.Request) (view.Wallet, error) {
-	shown := view.Wallet{Currency: h.Shop.Currency(), Zone: h.Shop.Defaults().Zone()}
+	shown := view.Wallet{Currency: h.Shop.Currency()}
 	if r.Customer.Anonymous() {
 		return shown, nil
 	}
 	var err error
 	shown.Wallet, err = h.Shop.Wallet(r.Context(), r.Customer, r.Customer.Customer)
 	return shown, err
+}
+
+func (h handlers) walletAtHome(r *web.Request) (view.Wallet, error) {
+	wallet, err := h.wallet(r)
+	if err == nil {
+		wallet.Home, err = h.homeStore(r)
+	}
+	return wallet, err
+}
+
+// homeStore is where the reader last ordered, or else the chain's only store. A wallet belongs to no store, but its
+// times should agree with those of the orders.
+func (h handlers) homeStore(r *web.Request) (store.Store, error) {
+	latest, err := h.Shop.History(r.Context(), r.Customer, r.Customer.Customer, "", 1)
+	if err != nil {
+		return store.Store{}, err
+	}
+	if len(latest) > 0 {
+		return h.Shop.Store(r.Context(), latest[0].Store)
+	}
+	stores, err := h.DB.Stores(r.Context(), "", 2)
+	if len(stores) == 1 {
+		return stores[0], err
+	}
+	return store.Store{Settings: h.Shop.Defaults()}, err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"upnext/internal/ident"
 	"upnext/internal/menu"
 	"upnext/internal/order"
 	"upnext/internal/problem"
@@ -25,7 +26,9 @@ const (
 // cart lives in a cookie for each store, so browsing writes nothing on the server. It names no price.
 type cart struct {
 	store, coupon string
-	lines         []cartLine
+	// id is new after each change. One id makes one order.
+	id    string
+	lines []cartLine
 }
 
 type cartLine struct {
@@ -36,7 +39,7 @@ type cartLine struct {
 
 func readCart(r *web.Request) cart {
 	saved, _ := url.ParseQuery(strings.Clone(r.Cookies(cartCookie)))
-	c := cart{store: r.Params("store"), coupon: saved.Get("c")}
+	c := cart{store: r.Params("store"), coupon: saved.Get("c"), id: saved.Get("i")}
 	for _, line := range saved["l"] {
 		count, key, _ := strings.Cut(line, ".")
 		if quantity, err := strconv.Atoi(count); err == nil && quantity <= view.MostQuantity {
@@ -53,6 +56,9 @@ func (c *cart) save(r *web.Request) error {
 	}
 	if c.coupon != "" {
 		saved.Set("c", c.coupon)
+	}
+	if len(c.lines) > 0 {
+		saved.Set("i", ident.Random())
 	}
 	text := saved.Encode()
 	if len(text) > mostCartBytes || len(c.lines) > menu.MostLines {
@@ -94,7 +100,7 @@ func lineKey(sku string, choices []string) string {
 // resolve reads the cart against today's menu. A line whose product or choice has left the menu is marked, and
 // never quietly made another way.
 func (c *cart) resolve(products []menu.Product) view.Cart {
-	resolved := view.Cart{Coupon: c.coupon}
+	resolved := view.Cart{ID: c.id, Coupon: c.coupon}
 	for _, line := range c.lines {
 		sku, choices, _ := strings.Cut(line.key, ".")
 		shown := view.CartLine{Key: line.key, Item: order.Item{SKU: sku, Name: sku, Quantity: line.quantity}, Gone: true}

@@ -76,7 +76,8 @@ func (h handlers) setCoupon(r *web.Request) error {
 	return r.Done("")
 }
 
-// placeOrder needs no idempotency key: the quote makes one order however often it is sent.
+// placeOrder makes one order of one cart. The quote alone would not do: someone whose answer was lost still has the
+// cart, and gets a new quote for it by loading the page again.
 func (h handlers) placeOrder(r *web.Request) error {
 	details := order.Details{
 		Payment: order.Payment(r.FormValue("payment")), Fulfilment: order.Fulfilment(r.FormValue("fulfilment")),
@@ -88,7 +89,7 @@ func (h handlers) placeOrder(r *web.Request) error {
 			return err
 		}
 	}
-	placed, err := h.Shop.Checkout(r.Context(), r.Customer, r.Params("store"), r.FormValue("quote"), details)
+	placed, err := h.Shop.Checkout(r.OnceFor(r.FormValue("cart")), r.Customer, r.Params("store"), r.FormValue("quote"), details)
 	if err != nil {
 		return err
 	}

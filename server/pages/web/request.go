@@ -40,12 +40,18 @@ func (r *Request) Context() context.Context { return i18n.With(r.UserContext(), 
 
 // Once is Context with the form's idempotency key. Give it to the one write that must not happen twice.
 func (r *Request) Once() context.Context {
-	key := r.Get("Idempotency-Key", r.FormValue(views.OnceField))
+	return r.once(r.Get("Idempotency-Key", r.FormValue(views.OnceField)), []byte(r.Form().Encode()))
+}
+
+// OnceFor is Once with a key of the handler's own. A repeat gets the first result, whatever else its form says.
+func (r *Request) OnceFor(key string) context.Context { return r.once(key, nil) }
+
+func (r *Request) once(key string, body []byte) context.Context {
 	if key == "" {
 		return r.Context()
 	}
 	caller := r.Staff.Subject + " " + r.Customer.Subject
-	return record.WithIdempotency(r.Context(), record.NewIdempotency(caller, r.Path(), key, []byte(r.Form().Encode())))
+	return record.WithIdempotency(r.Context(), record.NewIdempotency(caller, r.Path(), key, body))
 }
 
 // T translates a message, as i18n.T does.
