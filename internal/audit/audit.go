@@ -105,5 +105,8 @@ func (b *storeBooks) check(ctx context.Context, tx *record.Tx, held line.Snapsho
 	if err := b.checkLog(ctx, tx, held); err != nil {
 		return err
 	}
+	if err := b.checkSales(ctx, tx); err != nil {
+		return err
+	}
 	return b.checkPayments(ctx, tx)
 }

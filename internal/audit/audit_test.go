@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -18,6 +19,7 @@ import (
 )
 
 // trade gives a store some of everything, and leaves tickets 1 to 5 as: ready, making, waiting, waiting, cancelled.
+// A win in its sale is left unpaid.
 func trade(t *testing.T, system *System, id string) Store {
 	store := system.Store(t, id, 1)
 	store.SetStock(20)
@@ -31,6 +33,14 @@ func trade(t *testing.T, system *System, id string) Store {
 	store.Step(cash.ID, "cancel")
 	store.Step(first.ID, "ready")
 	store.Await(second.ID, order.Making, 0)
+
+	now := system.Clock.Now()
+	Must(system.Node(0).Root.PutSale(t.Context(), id, wire.SaleChange{
+		Store: &id, Sku: new(Tea), Price: new(int64(1)), Stock: new(3),
+		StartsAt: new(now.Format(time.RFC3339)), EndsAt: new(now.Add(time.Hour).Format(time.RFC3339)),
+	}))(t)
+	claim := Must(customer.Press(t.Context(), Must(customer.Pass(t.Context(), id))(t)))(t)
+	require.NotEmpty(t, Must(customer.AwaitClaim(t.Context(), claim.ID))(t).OrderID)
 	return store
 }
 
@@ -71,6 +81,9 @@ func TestEachCheckFindsItsFault(t *testing.T) {
 		},
 		{`UPDATE stores SET waiting_items = 7 WHERE id = $1`, promise.Limited, "it counts"},
 		{`UPDATE products SET stock = stock + 1 WHERE store_id = $1`, promise.ExactStock, "of 20 tea supplied, orders hold 5, and 16 are left"},
+		{`UPDATE sales SET taken = 0 WHERE id = $1`, promise.ExactStock, "counts 0 of 3 units as taken, and orders hold 1"},
+		{`UPDATE sales SET settled = 2 WHERE id = $1`, promise.ExactStock, "has answered 2 claims, and 1 are kept"},
+		{`UPDATE claims SET customer_id = 'other' WHERE sale_id = $1`, promise.ExactStock, "has 1 wins and 1 orders, of which 0 match"},
 		{`UPDATE coupons SET used = 0 WHERE store_id = $1`, promise.ExactMoney, "coupon TEN counts 0 uses, and 1"},
 		{`UPDATE customers SET balance = balance + 1 WHERE id = $1`, promise.ExactMoney, "has 9841, and a ledger that adds up to 9840"},
 		{`UPDATE ledger SET balance = 5 WHERE customer_id = $1 AND seq = 1`, promise.ExactMoney, "leaves 5 where the sum is 12000"},

@@ -76,6 +76,30 @@ func (tx *Tx) CouponsOf(ctx context.Context, store string) ([]coupon.Coupon, err
 	return coupons.all(ctx, tx, `WHERE store_id = $1 ORDER BY code`, store)
 }
 
+// SaleCount is what a sale's row says, beside what its claims and orders add up to.
+type SaleCount struct {
+	ID                    string
+	Stock, Taken, Settled int64
+	Claims, Wins          int64
+	// Orders are the sale's, Held those of them that keep their unit, and Matched the wins whose customer has the order.
+	Orders, Held, Matched int64
+}
+
+// SaleCounts returns a store's sales.
+func (tx *Tx) SaleCounts(ctx context.Context, store string) ([]SaleCount, error) {
+	fields := func(c *SaleCount) []any {
+		return []any{&c.ID, &c.Stock, &c.Taken, &c.Settled, &c.Claims, &c.Wins, &c.Orders, &c.Held, &c.Matched}
+	}
+	return queryAll(ctx, tx, fields, `SELECT id, stock, taken, settled,
+		(SELECT COUNT(*) FROM claims WHERE sale_id = sales.id),
+		(SELECT COUNT(*) FROM claims WHERE sale_id = sales.id AND result = 'won'),
+		(SELECT COUNT(*) FROM orders WHERE sale_id = sales.id AND sale_id <> ''),
+		(SELECT COUNT(*) FROM orders WHERE sale_id = sales.id AND sale_id <> '' AND status NOT IN ('cancelled', 'expired')),
+		(SELECT COUNT(*) FROM claims c JOIN orders o ON o.id = c.order_id AND o.customer_id = c.customer_id
+			WHERE c.sale_id = sales.id AND c.result = 'won')
+		FROM sales WHERE store_id = $1 ORDER BY id`, store)
+}
+
 // Imbalance is a sum of money that is not what it should be.
 type Imbalance struct {
 	Of       string
