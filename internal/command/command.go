@@ -17,6 +17,8 @@ type Console struct{ Out, Err io.Writer }
 
 type commands struct {
 	Serve          Serve          `cmd:"" help:"Run a shop, or one node of a chain."`
+	Demo           Demo           `cmd:"" help:"Run a sample shop in a rush, in a throw-away folder."`
+	Rush           Rush           `cmd:"" help:"Rehearse a rush on a running installation, in stores made for it."`
 	Audit          Audit          `cmd:"" help:"Check the promises against stored state. It is safe while serving."`
 	ETA            ETA            `cmd:"" name:"eta" help:"Try the ready-time estimator on a trace."`
 	Backup         Backup         `cmd:"" help:"Copy the whole shop to one file. Safe while serving."`

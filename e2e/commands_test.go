@@ -1,0 +1,71 @@
+//go:build unix
+
+package e2e
+
+import (
+	"os"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	. "upnext/internal/apptest"
+	"upnext/internal/client"
+	"upnext/internal/demo"
+	"upnext/internal/testenv"
+)
+
+func TestTheDemoHasALineAndLeavesNothingBehind(t *testing.T) {
+	temporary := t.TempDir()
+	run := testenv.Run(t, map[string]string{"TMPDIR": temporary, "UPNEXT_ADMIN_KEY": RootKey}, "demo")
+	run.AwaitOutput("Ctrl-C")
+	base := run.AwaitOutput(`http://[\d.:]+`)[0]
+	require.Greater(t, Must(RootAt(base).Store(t.Context(), demo.Store))(t).Waiting, 3)
+	links := 0
+	for word := range strings.FieldsSeq(run.Output()) {
+		if path, isLink := strings.CutPrefix(word, base); isLink {
+			links++
+			require.Equal(t, 200, Must(client.Client{URL: base}.Send(t.Context(), "GET", path, nil))(t).Status, path)
+		}
+	}
+	require.Equal(t, 7, links)
+
+	run.Signal(syscall.SIGINT)
+	require.Zero(t, run.Wait(), run.Output())
+	require.Empty(t, Must(os.ReadDir(temporary))(t))
+}
+
+func TestARehearsalIsJudgedAndAuditedWhileServing(t *testing.T) {
+	Each(t, func(t *testing.T, system *System) {
+		settings := system.Node(0).Settings
+		env := map[string]string{
+			"UPNEXT_ADMIN_KEY": RootKey, "UPNEXT_DATA_DIR": settings.DataDir,
+			"UPNEXT_DATABASE_URL": settings.DatabaseURL, "UPNEXT_REDIS_URL": settings.RedisURL,
+		}
+		rehearsal := testenv.Run(t, env, "rush", "--url", system.Node(0).URL+","+system.Node(1).URL,
+			"--orders=120", "--limit=4", "--customers=10", "--making=50ms", "--pause=100ms", "--sale-stock=3", "--wallets")
+		for more := true; more; {
+			more = rehearsal.Output() == ""
+			audit := testenv.Run(t, env, "audit")
+			require.Zero(t, audit.Wait(), audit.Output())
+		}
+		require.Zero(t, rehearsal.Wait(), rehearsal.Output())
+		require.Regexp(t, `Orders +12\d in(?s:.*)Tap to frame +median(?s:.*)all held`, rehearsal.Output())
+	})
+}
+
+func TestCommandsNameWhatIsWrong(t *testing.T) {
+	for complaint, args := range map[string][]string{
+		"there is no shop in":       {"audit"},
+		"--orders":                  {"rush", "--orders=0"},
+		"set UPNEXT_ADMIN_KEY":      {"rush"},
+		"UPNEXT_ROCKETMQ_ADDR":      {"serve", "--database-url=postgres://127.0.0.1:1/x", "--redis-url=redis://127.0.0.1:1"},
+		"UPNEXT_DEFAULT_LIMIT":      {"serve", "--default-limit=0"},
+		"unexpected argument dance": {"dance"},
+	} {
+		run := testenv.Run(t, nil, args...)
+		require.NotZero(t, run.Wait(), args)
+		require.Contains(t, run.Output(), complaint)
+	}
+}
