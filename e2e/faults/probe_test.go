@@ -1,0 +1,111 @@
+//go:build linux
+
+package faults
+
+import (
+	"context"
+	"sync/atomic"
+	"time"
+
+	. "upnext/internal/apptest"
+	"upnext/internal/client"
+	"upnext/internal/ident"
+	"upnext/internal/order"
+	"upnext/internal/promise"
+	"upnext/server/api/wire"
+)
+
+// probe is a store with a limit of 1, by which the rig times a recovery. It always has one order being made and
+// two waiting, whose pages were open before the fault struck.
+type probe struct {
+	rig   *rig
+	store string
+	turn  atomic.Int64
+	line  []*probePage
+}
+
+type probePage struct {
+	id    string
+	shown atomic.Pointer[wire.Status]
+	close context.CancelFunc
+}
+
+func newProbe(r *rig) *probe {
+	store := StoreAt(r.t, r.servers[0].URL, "probe", 1)
+	p := &probe{rig: r, store: store.ID}
+	for _, placed := range store.Rush(3) {
+		p.line = append(p.line, p.open(placed.ID))
+	}
+	return p
+}
+
+func (p *probe) node() client.Client {
+	nodes := p.rig.addresses
+	return nodes[p.turn.Add(1)%int64(len(nodes))]
+}
+
+func (p *probe) open(id string) *probePage {
+	ctx, cancel := context.WithCancel(p.rig.t.Context())
+	page := &probePage{id: id, close: cancel}
+	page.shown.Store(&wire.Status{})
+	go func() {
+		for ; ctx.Err() == nil; time.Sleep(100 * time.Millisecond) {
+			socket, err := p.node().Watch(ctx, id)
+			if err != nil {
+				continue
+			}
+			for status, err := socket.Next(ctx); err == nil; status, err = socket.Next(ctx) {
+				if status.Version >= page.shown.Load().Version {
+					page.shown.Store(new(status))
+				}
+			}
+			socket.Close()
+		}
+	}()
+	return page
+}
+
+// moves holds the installation to its deadline: an order joins, staff tap Ready, and the open pages show the new line.
+func (p *probe) moves(limit time.Duration) {
+	step := p.step()
+	p.rig.recovers(limit, promise.NeverIdle, "the line moved on open pages", step)
+	// A step that was late must still end, so that the next one starts from a known line.
+	p.rig.within(Patience, step)
+}
+
+// step returns a condition that takes the line one step on, from wherever its last try got to.
+func (p *probe) step() func(context.Context) bool {
+	key, front := ident.Random(), p.line[0]
+	joined, tapped := false, false
+	return func(ctx context.Context) bool {
+		if !joined {
+			placed, err := p.node().Once(key).Place(ctx, p.store, Prepaid(1))
+			if joined = err == nil; !joined {
+				return false
+			}
+			front.close()
+			p.line = append(p.line[1:], p.open(placed.ID))
+		}
+		if !tapped {
+			_, err := p.node().Step(ctx, front.id, "ready")
+			tapped = err == nil
+		}
+		for position, page := range p.line {
+			shown, status := page.shown.Load(), order.Waiting
+			if position == 0 {
+				status = order.Making
+			}
+			if shown.Status != status || Value(shown.Position) != position || shown.Delayed {
+				return false
+			}
+		}
+		return true
+	}
+}
+
+// saysDelayed is for a time when the line cannot be reached.
+func (p *probe) saysDelayed() {
+	p.rig.recovers(15*time.Second, promise.TruePosition, "an open page said that it was delayed", func(context.Context) bool {
+		return p.line[1].shown.Load().Delayed
+	})
+}

@@ -1,0 +1,179 @@
+//go:build linux
+
+package faults
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/Shopify/toxiproxy/v2"
+	"github.com/redis/go-redis/v9"
+	"github.com/rs/zerolog"
+	"github.com/stretchr/testify/require"
+
+	"upnext/internal/app"
+	. "upnext/internal/apptest"
+	"upnext/internal/broker"
+	"upnext/internal/broker/brokertest"
+	"upnext/internal/client"
+	"upnext/internal/promise"
+	"upnext/internal/redisconn"
+	"upnext/internal/testenv"
+)
+
+const (
+	namespace = "faults"
+	topic     = namespace + "-" + app.EventsTopic
+	// linkHost is where the nodes find the stack: a proxy listens there on each server's own port.
+	linkHost = "127.0.0.2"
+)
+
+// rig is an installation whose every part can be struck.
+type rig struct {
+	t     *testing.T
+	stack *testenv.Stack
+	// env reaches the stack directly, and not through the links.
+	env   map[string]string
+	links map[string]*toxiproxy.Proxy
+	// The rig's own connections, by which it strikes and looks.
+	sql    *sql.DB
+	redis  redis.UniversalClient
+	broker *broker.Client
+
+	binary           string
+	servers, workers []*node
+	// addresses call the servers, and outlast their restarts.
+	addresses []client.Client
+	dice      *rand.Rand
+	probe     *probe
+	// spare is a store that takes orders which nobody makes.
+	spare string
+	// striking names the present fault, for findings.
+	striking string
+	findings promise.Findings
+	// slowest is the longest recovery from each fault.
+	slowest map[string]time.Duration
+}
+
+// node is a process that can be started again as it was.
+type node struct {
+	*testenv.Process
+	env map[string]string
+}
+
+func newRig(t *testing.T, binary string, seed uint64) *rig {
+	t.Helper()
+	r := &rig{
+		t: t, binary: binary, stack: testenv.NewStack(t, "UPNEXT_STACK_BROKER_HOST="+linkHost),
+		dice: rand.New(rand.NewPCG(seed, 0)), links: map[string]*toxiproxy.Proxy{}, slowest: map[string]time.Duration{},
+	}
+	r.stack.Do("start", "redis")
+	r.openLinks()
+	r.watchCommits()
+	r.stack.Do("up")
+	r.env = Env(t)
+	maps.Copy(r.env, r.stack.Env())
+	r.env["UPNEXT_NAMESPACE"] = namespace
+	r.sql = Must(sql.Open("pgx", r.env["UPNEXT_DATABASE_URL"]))(t)
+	r.redis = Must(redisconn.Open(r.env["UPNEXT_REDIS_URL"]))(t)
+	r.broker = brokertest.Connect(t, brokertest.ConfigOf(r.stack))
+	t.Cleanup(func() { _, _ = r.sql.Close(), r.redis.Close() })
+
+	// Each server has a loopback address of its own, so nothing can take its port while it is down.
+	_, port, _ := net.SplitHostPort(r.links["redis"].Listen)
+	for n := range 2 {
+		r.servers = append(r.servers, r.newNode(app.Server, fmt.Sprintf("127.0.0.%d:%s", 3+n, port)))
+		r.addresses = append(r.addresses, RootAt(r.servers[n].URL))
+		r.workers = append(r.workers, r.newNode(app.Worker, "127.0.0.1:0"))
+	}
+	require.True(t, r.healthy(time.Minute), "the nodes never became healthy")
+	r.probe, r.spare = newProbe(r), StoreAt(t, r.servers[0].URL, "spare", 1).ID
+	return r
+}
+
+func (r *rig) openLinks() {
+	proxies := toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop())
+	for _, server := range everyLink {
+		address := r.stack.AddressOf(server)
+		link := toxiproxy.NewProxy(proxies, server, strings.Replace(address, "127.0.0.1", linkHost, 1), address)
+		require.NoError(r.t, link.Start())
+		r.t.Cleanup(link.Stop)
+		r.links[server] = link
+	}
+}
+
+func (r *rig) newNode(role app.Role, listen string) *node {
+	n := &node{env: maps.Clone(r.env)}
+	n.env["UPNEXT_ROLE"], n.env["UPNEXT_LISTEN"], n.env["UPNEXT_ROCKETMQ_ADDR"] = string(role), listen, r.links["namesrv"].Listen
+	for variable, server := range map[string]string{"UPNEXT_REDIS_URL": "redis", "UPNEXT_DATABASE_URL": "postgres"} {
+		linked := Must(url.Parse(r.env[variable]))(r.t)
+		linked.Host = r.links[server].Listen
+		n.env[variable] = linked.String()
+	}
+	r.start(n)
+	return n
+}
+
+func (r *rig) start(n *node) {
+	n.Process = testenv.RunBinary(r.t, r.binary, n.env, "serve")
+	n.AwaitServing()
+}
+
+func (r *rig) nodes() []*node { return slices.Concat(r.servers, r.workers) }
+
+func (r *rig) oneOf(nodes []*node) *node { return nodes[r.dice.IntN(len(nodes))] }
+
+func (r *rig) find(broken promise.Promise, format string, values ...any) {
+	r.findings.Add(broken, "%s: %s", r.striking, fmt.Sprintf(format, values...))
+	r.t.Logf("FINDING "+format, values...)
+}
+
+// within reports whether the condition comes to hold in time. It hands the condition a context that ends then.
+func (r *rig) within(limit time.Duration, holds func(context.Context) bool) bool {
+	ctx, cancel := context.WithTimeout(r.t.Context(), limit)
+	defer cancel()
+	for !holds(ctx) {
+		select {
+		case <-ctx.Done():
+			return false
+		case <-time.After(25 * time.Millisecond):
+		}
+	}
+	return true
+}
+
+// recovers makes a finding unless the condition holds within the limit, and notes how long it took.
+func (r *rig) recovers(limit time.Duration, broken promise.Promise, what string, holds func(context.Context) bool) {
+	began := time.Now()
+	if !r.within(limit, holds) {
+		r.find(broken, "it took more than %s until %s", limit, what)
+	}
+	r.slowest[r.striking+": "+what] = max(r.slowest[r.striking+": "+what], time.Since(began))
+}
+
+func (r *rig) healthy(limit time.Duration) bool {
+	return r.within(limit, func(ctx context.Context) bool {
+		for _, n := range r.nodes() {
+			answer, err := RootAt(n.URL).Send(ctx, "GET", "/readyz", nil)
+			if err != nil || !strings.Contains(string(answer.Body), `"degraded":[]`) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// number reads one number from PostgreSQL, or 0 if it cannot.
+func (r *rig) number(ctx context.Context, query string, args ...any) (value int64) {
+	_ = r.sql.QueryRowContext(ctx, query, args...).Scan(&value) // The caller asks again.
+	return value
+}

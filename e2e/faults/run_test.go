@@ -1,0 +1,95 @@
+//go:build linux
+
+package faults
+
+import (
+	"context"
+	"flag"
+	"maps"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	. "upnext/internal/apptest"
+	"upnext/internal/promise"
+	"upnext/internal/rush"
+	"upnext/internal/testenv"
+)
+
+var (
+	leastFaults = flag.Int("faults", 0, "strike at least this many faults; each kind strikes at least once")
+	leastOrders = flag.Int("orders", 0, "go on until this many orders have been placed")
+	seed        = flag.Uint64("seed", 1, "seeds the order of the faults, their victims and the customers' choices")
+	only        = flag.String("only", "", "strike only the fault of this name")
+	pause       = flag.Duration("pause", time.Second, "mean time between the orders of each of the 40 customers")
+)
+
+func TestPromisesHoldUnderFaults(t *testing.T) {
+	testenv.RocketMQ(t)
+	chosen := faults
+	if *only != "" {
+		chosen = named(t, *only)
+	}
+	require.Empty(t, run(t, testenv.Binary(t), chosen, *leastFaults, *leastOrders))
+}
+
+func named(t *testing.T, name string) []fault {
+	t.Helper()
+	at := slices.IndexFunc(faults, func(f fault) bool { return f.name == name })
+	require.GreaterOrEqual(t, at, 0, "there is no fault %q", name)
+	return faults[at : at+1]
+}
+
+// run strikes the faults, in rounds of each kind once, and returns all that the rig, the clients and the audit found.
+func run(t *testing.T, binary string, kinds []fault, leastFaults, leastOrders int) promise.Findings {
+	t.Helper()
+	r := newRig(t, binary, *seed)
+	crowd := Must(rush.Rehearsal{
+		Nodes: r.addresses, Seed: *seed, Stores: 3, Limit: 5, Customers: 40, Watchers: 200, SaleStock: 8,
+		Pause: *pause, Making: 200 * time.Millisecond, Wallets: true,
+	}.Prepare(t.Context()))(t)
+	closing, done := make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(done)
+		crowd.Run(t.Context(), closing)
+	}()
+
+	struck := 0
+	for struck == 0 || struck < leastFaults || crowd.Asked() < leastOrders {
+		for _, at := range r.dice.Perm(len(kinds)) {
+			struck++
+			r.strike(kinds[at], crowd)
+			t.Logf("fault %d over after %d orders: %s", struck, crowd.Asked(), kinds[at].name)
+		}
+	}
+	close(closing)
+	<-done
+
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
+	defer cancel()
+	report := Must(crowd.Judge(ctx))(t)
+	r.striking = "audit"
+	audit := testenv.Run(t, r.env, "audit")
+	if audit.Wait() != 0 {
+		r.find(promise.NothingLost, "%s", audit.Output())
+	}
+	t.Logf("seed %d, %d faults\n%s%s", *seed, struck, report, audit.Output())
+	for _, recovery := range slices.Sorted(maps.Keys(r.slowest)) {
+		t.Logf("at worst %5.1f s  %s", r.slowest[recovery].Seconds(), recovery)
+	}
+	return append(r.findings, report.Findings...)
+}
+
+func (r *rig) strike(f fault, crowd *rush.Rush) {
+	r.striking = f.name
+	// A fault that meets no traffic proves nothing.
+	asked := crowd.Asked()
+	r.within(Patience, func(context.Context) bool { return crowd.Asked() >= asked+20 })
+	f.strike(r)
+	r.probe.moves(deadline)
+	if !r.healthy(time.Minute) {
+		r.find(promise.Answers, "a node still reported a fault a minute later")
+	}
+}
