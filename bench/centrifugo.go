@@ -47,7 +47,7 @@ func startCentrifugo(ctx context.Context, b *Bench, load pushLoad) pusher {
 	check(os.WriteFile(config, fmt.Appendf(nil, centrifugoConfig, host, port, key), 0o600))
 	channel := func(n int) string { return fmt.Sprintf("o%05d", n) }
 	// Centrifugo wraps what it is given, so it is given less.
-	dataBytes := load.frameBytes - frameHeaderBytes - len(`{"push":{"channel":"o00000","pub":{"data":}}}`)
+	dataBytes := load.frameBytes - frameHeaderBytes - len(`{"channel":"o00000","pub":{"data":}}`)
 	urls := load.urls(func(n int) string {
 		token := must(jwt.NewWithClaims(jwt.SigningMethodHS256, jwt.MapClaims{"sub": channel(n), "channels": []string{channel(n)}}).SignedString([]byte(key)))
 		return "ws://" + address + "/connection/uni_websocket?cf_connect=" + url.QueryEscape(`{"token":"`+token+`"}`)

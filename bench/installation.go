@@ -9,6 +9,8 @@ import (
 	"os"
 	"slices"
 
+	_ "modernc.org/sqlite" // Registers the "sqlite" driver.
+
 	"upnext/internal/app"
 	"upnext/internal/ident"
 	"upnext/internal/redisconn"

@@ -186,3 +186,13 @@ func TestTheAutomaticLimitMovesAndYields(t *testing.T) {
 		requireLogged("6 orders", "4 orders", autolimit.OutOfBounds)
 	}, clock.option)
 }
+
+func TestOrdersThatShareACommitAreToldWhatTheyWouldBeAlone(t *testing.T) {
+	system := Embedded(t, newStopwatch().option)
+	alone, burst := system.Store(t, "alone", 3), system.Store(t, "burst", 3)
+	together, _ := AtOnce(t, 40, func(int) (wire.Order, error) { return system.Node(0).Root.Place(t.Context(), burst.ID, Prepaid(1)) })
+	byTicket(together)
+	for i, o := range alone.Rush(40) {
+		require.Equal(t, promise(o.EtaS, o.EtaLowS, o.EtaHighS), promise(together[i].EtaS, together[i].EtaLowS, together[i].EtaHighS), "ticket %d", i+1)
+	}
+}

@@ -17,7 +17,6 @@ import (
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/jonboulle/clockwork"
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // Registers the "sqlite" driver.
 )
 
 // dialect is all that differs between the two databases.
@@ -73,13 +72,13 @@ func connectSQLite(path string, clock clockwork.Clock) (*DB, error) {
 	// Without secure_delete, an erased note would stay in the file's free space.
 	source := fileURI(path) +
 		"?_pragma=busy_timeout(10000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)&_pragma=secure_delete(ON)"
-	writer, err := sql.Open("sqlite", source+"&_txlock=immediate")
+	writer, err := openSQLitePool(source + "&_txlock=immediate")
 	if err != nil {
 		return nil, err
 	}
 	// Writers queue for this one connection, which is fairer than polling SQLite's lock.
 	writer.SetMaxOpenConns(1)
-	reader, err := sql.Open("sqlite", source+"&_pragma=query_only(ON)")
+	reader, err := openSQLitePool(source + "&_pragma=query_only(ON)")
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}

@@ -3,6 +3,7 @@ package record
 import (
 	"context"
 
+	"upnext/internal/eta"
 	"upnext/internal/line"
 	"upnext/internal/order"
 	"upnext/internal/store"
@@ -14,6 +15,8 @@ type StoreTx struct {
 	*Tx
 	// Store is saved at the end if an event was logged, so a change to it needs an event.
 	Store store.Store
+	// LastJoin spares each order of a burst a forecast of its own.
+	LastJoin Join
 
 	events    []line.Event
 	newOrders []order.Order
@@ -23,6 +26,15 @@ type StoreTx struct {
 	making []line.Entry
 	// modelAt counts, from 1, to the event that carries the model.
 	modelAt int
+}
+
+// Join is what the estimator had worked out when an order joined.
+type Join struct {
+	// Seq numbers the join's event.
+	Seq      int64
+	Making   line.Load
+	Model    eta.Model
+	Forecast eta.Forecast
 }
 
 func lockStore(ctx context.Context, tx *Tx, id string) (*StoreTx, error) {

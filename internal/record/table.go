@@ -21,6 +21,8 @@ type table[T any] struct {
 	names   []string
 	// keys is how many of the first columns make the primary key.
 	keys int
+	// These are asked for with every order, so they are written once.
+	selectAll, insertOne, updateOne string
 }
 
 func newTable[T any](name string, keys int, columns func(*T) []column) table[T] {
@@ -28,6 +30,8 @@ func newTable[T any](name string, keys int, columns func(*T) []column) table[T] 
 	for _, c := range columns(new(T)) {
 		t.names = append(t.names, c.name)
 	}
+	t.selectAll = "SELECT " + strings.Join(t.names, ", ") + " FROM " + name + " "
+	t.insertOne, t.updateOne = t.insertSQL(1), t.updateSQL()
 	return t
 }
 
@@ -39,9 +43,7 @@ func (t table[T]) fields(row *T) []any {
 	return fields
 }
 
-func (t table[T]) selectSQL(rest string) string {
-	return "SELECT " + strings.Join(t.names, ", ") + " FROM " + t.name + " " + rest
-}
+func (t table[T]) selectSQL(rest string) string { return t.selectAll + rest }
 
 // all reads the rows that rest, the query from WHERE on, picks.
 func (t table[T]) all(ctx context.Context, q querier, rest string, args ...any) ([]T, error) {
@@ -54,6 +56,9 @@ func (t table[T]) one(ctx context.Context, q querier, rest string, args ...any) 
 }
 
 func (t table[T]) insertSQL(rows int) string {
+	if rows == 1 && t.insertOne != "" {
+		return t.insertOne
+	}
 	tuples := make([]string, rows)
 	for i := range tuples {
 		tuples[i] = "(" + placeholders(1+i*len(t.names), len(t.names)) + ")"
@@ -84,13 +89,16 @@ func (t table[T]) insertNew(ctx context.Context, tx *Tx, row T) (bool, error) {
 
 // update overwrites the row that has this one's key, and reports whether there was one.
 func (t table[T]) update(ctx context.Context, tx *Tx, row T) (bool, error) {
+	changed, err := tx.exec(ctx, t.updateOne, t.fields(&row)...)
+	return changed > 0, err
+}
+
+func (t table[T]) updateSQL() string {
 	equals := make([]string, len(t.names))
 	for i, name := range t.names {
 		equals[i] = name + " = $" + strconv.Itoa(i+1)
 	}
-	query := "UPDATE " + t.name + " SET " + strings.Join(equals[t.keys:], ", ") + " WHERE " + strings.Join(equals[:t.keys], " AND ")
-	changed, err := tx.exec(ctx, query, t.fields(&row)...)
-	return changed > 0, err
+	return "UPDATE " + t.name + " SET " + strings.Join(equals[t.keys:], ", ") + " WHERE " + strings.Join(equals[:t.keys], " AND ")
 }
 
 // placeholders returns count numbered parameters, such as "$2, $3".

@@ -14,7 +14,7 @@ func modelOf(tx *record.StoreTx) eta.Model {
 	if err != nil {
 		// An estimate is not worth refusing an order for.
 		slog.Warn("the ready-time model is unreadable, so it starts again", "store", tx.Store.ID, "error", err)
-		model = eta.NewModel(tx.Store.TypicalMaking)
+		return eta.NewModel(tx.Store.TypicalMaking)
 	}
 	return model
 }
@@ -28,15 +28,23 @@ func learn(tx *record.StoreTx, lesson func(*eta.Model)) string {
 }
 
 // learnJoin also notes what the order is told, so that the store's record can be judged later.
+// The order's own event must be the next.
 func learnJoin(ctx context.Context, tx *record.StoreTx, o *order.Order) (string, error) {
-	making, err := tx.Making(ctx)
-	if err != nil {
-		return "", err
+	// A forecast holds for as long as nothing happens but that orders join and wait.
+	last := &tx.LastJoin
+	if last.Seq != tx.Store.Seq || last.Making != tx.Store.Making {
+		making, err := tx.Making(ctx)
+		if err != nil {
+			return "", err
+		}
+		last.Model, last.Making = modelOf(tx), tx.Store.Making
+		last.Forecast = last.Model.Forecast(eta.Kitchen{Capacity: tx.Store.Capacity, Making: making}, tx.Now)
 	}
-	return learn(tx, func(model *eta.Model) {
-		model.Joined(tx.Now, o.KitchenItems(), o.Fulfilment == order.Delivery)
-		o.Told = model.Forecast(eta.Kitchen{Capacity: tx.Store.Capacity, Making: making}, tx.Now).Waiting(tx.Store.Waiting, o.KitchenItems())
-	}), nil
+	last.Seq = tx.Store.Seq + 1
+	last.Model.Joined(tx.Now, o.KitchenItems(), o.Fulfilment == order.Delivery)
+	o.Told = last.Forecast.Waiting(tx.Store.Waiting, o.KitchenItems())
+	tx.Store.Model = last.Model.Encode()
+	return tx.Store.Model, nil
 }
 
 // learnFinish is called just before the order leaves its slot.
