@@ -65,7 +65,7 @@ func (a *App) joinCluster() error {
 	}))
 
 	a.health.Probes = append(a.health.Probes,
-		server.Probe{Name: "redis", Check: func(ctx context.Context) error { return redis.Ping(ctx).Err() }},
+		server.Probe{Name: "redis", Check: func(ctx context.Context) error { return redisconn.Ping(ctx, redis, a.Namespace) }},
 		server.Probe{Name: "rocketmq", Check: func(context.Context) error {
 			if slices.ContainsFunc(a.relays, func(relay *worker.Relay) bool { return !relay.Healthy() }) {
 				return worker.ErrBrokerAway

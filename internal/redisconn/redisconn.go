@@ -21,6 +21,12 @@ const (
 	retries      = 1
 )
 
+const (
+	pingedKeys = 64
+	// relearnSlotsAfter replaces the library's minute, for which a primary that went silent could still be asked.
+	relearnSlotsAfter = 2 * time.Second
+)
+
 var redirectLog = sync.OnceFunc(func() { redis.SetLogger(libraryLog{}) })
 
 // Open returns a client for the URL. It does not connect, so it succeeds while Redis is down.
@@ -38,6 +44,18 @@ func Open(url string) (redis.UniversalClient, error) {
 		return nil, fmt.Errorf("the Redis URL: %w", err)
 	}
 	return client, nil
+}
+
+// Ping reports whether keys can be read, by asking after enough of them to reach each primary of a cluster.
+// There PING would ask any one node, and the library's list of primaries keeps one that has died and been replaced.
+func Ping(ctx context.Context, client redis.UniversalClient, namespace string) error {
+	_, err := client.Pipelined(ctx, func(pipe redis.Pipeliner) error {
+		for i := range pingedKeys {
+			pipe.Exists(ctx, fmt.Sprintf("%s:ping:{%d}", namespace, i))
+		}
+		return nil
+	})
+	return err
 }
 
 func open(url string) (redis.UniversalClient, error) {
@@ -96,6 +114,7 @@ func openCluster(to target) (redis.UniversalClient, error) {
 	o.ContextTimeoutEnabled = true
 	o.DialTimeout, o.ReadTimeout = cmp.Or(o.DialTimeout, timeout), cmp.Or(o.ReadTimeout, timeout)
 	o.DialerRetries = cmp.Or(o.DialerRetries, dialAttempts)
+	o.ClusterStateReloadInterval = cmp.Or(o.ClusterStateReloadInterval, relearnSlotsAfter)
 	o.MaintNotificationsConfig = noMaintenanceNotices()
 	return redis.NewClusterClient(o), nil
 }

@@ -52,6 +52,18 @@ func Chromium(t testing.TB) string {
 	return ""
 }
 
+// Nginx returns the path of nginx, which Debian keeps off an ordinary user's PATH.
+func Nginx(t testing.TB) string {
+	t.Helper()
+	for _, name := range []string{"nginx", "/usr/sbin/nginx"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	missing(t, stackSwitch, "needs nginx: install it")
+	return ""
+}
+
 func address(t testing.TB, server, setting string) string {
 	t.Helper()
 	value := cmp.Or(os.Getenv("UPNEXT_TEST_"+setting), os.Getenv("UPNEXT_"+setting))

@@ -1,0 +1,83 @@
+# Alert rules for nodes that are scraped as job="upnext". Their tests: promtool test rules alerts_test.yml
+# Every node reports the same figures for a store, hence max by (store).
+groups:
+  - name: upnext
+    rules:
+      - alert: UpnextNodeDown
+        expr: up{job="upnext"} == 0
+        for: 1m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} does not answer."}
+
+      - alert: UpnextDown
+        expr: absent(up{job="upnext"} == 1)
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "No node answers."}
+
+      # Without the database nothing is taken, and without Redis no waiting order starts.
+      - alert: UpnextDependencyDown
+        expr: upnext_dependency_up{name!="rocketmq"} == 0
+        for: 30s
+        labels: {severity: critical}
+        annotations: {summary: "{{ $labels.instance }} cannot reach {{ $labels.name }}."}
+
+      - alert: UpnextBrokerDown
+        expr: upnext_dependency_up{name="rocketmq"} == 0
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} cannot reach RocketMQ. Shops work from the database meanwhile."}
+
+      - alert: UpnextLineStuck
+        expr: max by (store) (upnext_store_waiting_orders > 0 and upnext_store_making_orders == 0)
+        for: 1m
+        labels: {severity: critical}
+        annotations: {summary: "Orders wait at {{ $labels.store }} while none is being made. Check Redis and the workers."}
+
+      - alert: UpnextLongWait
+        expr: max by (store) (upnext_store_oldest_wait_seconds) > 1800
+        for: 2m
+        labels: {severity: warning}
+        annotations: {summary: "The front order at {{ $labels.store }} has waited over 30 minutes."}
+
+      - alert: UpnextBrokerLag
+        expr: sum by (topic) (upnext_broker_lag_messages) > 1000
+        for: 2m
+        labels: {severity: warning}
+        annotations: {summary: "The workers are over 1,000 messages behind on {{ $labels.topic }}."}
+
+      - alert: UpnextLinesKeepNeedingRepair
+        expr: sum by (kind) (increase(upnext_sweeper_repairs_total{kind!="restarted"}[5m])) > 10
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "Lines keep being {{ $labels.kind }}. Check Redis's memory and the broker."}
+
+      - alert: UpnextDeadLetters
+        expr: max(upnext_dead_letters) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations: {summary: "A dead letter needs a person."}
+
+      - alert: UpnextRequestsFail
+        expr: sum by (instance) (increase(upnext_refusals_total{code=~"internal|unavailable"}[2m])) > 0
+        for: 3m
+        labels: {severity: critical}
+        annotations: {summary: "Requests keep failing on {{ $labels.instance }}. Its log has the cause."}
+
+      - alert: UpnextSocketsNearlyFull
+        expr: upnext_sockets / upnext_sockets_allowed > 0.8
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "{{ $labels.instance }} holds over 80% of the sockets that it may."}
+
+      - alert: UpnextSlowFrames
+        expr: histogram_quantile(0.95, sum by (le) (rate(upnext_tap_to_frame_seconds_bucket[5m]))) > 1
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: "One change in twenty takes over a second to reach its pages."}
+
+      - alert: UpnextReadyTimesOff
+        expr: max by (store) (upnext_store_eta_in_range_ratio and upnext_store_eta_judged_orders >= 50) < 0.5
+        for: 30m
+        labels: {severity: info}
+        annotations: {summary: "Under half of the orders at {{ $labels.store }} are ready inside their range."}

@@ -1,0 +1,113 @@
+package topology
+
+import (
+	"context"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"upnext/internal/app"
+	. "upnext/internal/apptest"
+	"upnext/internal/client"
+	"upnext/internal/line/linetest"
+	"upnext/internal/order"
+	"upnext/internal/redisconn"
+	"upnext/internal/testenv"
+	"upnext/server/api/wire"
+)
+
+func TestRedisWithReplicas(t *testing.T) {
+	for _, variant := range []string{"sentinel", "cluster"} {
+		t.Run(variant, func(t *testing.T) {
+			t.Parallel()
+			stack := testenv.NewStack(t, "UPNEXT_STACK_REDIS="+variant)
+			stack.Do("up", "redis")
+			url := stack.Env()["UPNEXT_REDIS_URL"]
+
+			t.Run("it takes the password and a trusted certificate", func(t *testing.T) {
+				require.NoError(t, ping(t, url))
+				assert.ErrorContains(t, ping(t, strings.Replace(url, "default:", "default:wrong", 1)), "WRONGPASS")
+				untrusting, _, _ := strings.Cut(url, "&ca_file=")
+				assert.ErrorContains(t, ping(t, untrusting), "certificate")
+			})
+			t.Run("contract", func(t *testing.T) { linetest.Contract(t, linetest.Redis(url)) })
+			t.Run("failover", func(t *testing.T) { failOver(t, stack, url) })
+		})
+	}
+}
+
+func ping(t *testing.T, url string) error {
+	connection := Must(redisconn.Open(url))(t)
+	defer connection.Close()
+	return redisconn.Ping(t.Context(), connection, testenv.Namespace(t))
+}
+
+func failOver(t *testing.T, stack *testenv.Stack, url string) {
+	system := Cluster(t, 2, func(settings *app.Settings, _ *app.Options) { settings.RedisURL = url })
+	here, there := system.Node(0), system.Node(1)
+	store := system.Store(t, "tea", 1)
+	orders := store.Rush(6)
+	last := follow(t, there.Root, orders[5].ID)
+	last.awaitPosition(5)
+
+	primary := primaryOf(t, here)
+	stack.Do("kill", stack.ServerAt(primary))
+	killed := time.Now()
+	assert.Contains(t, string(Must(here.Root.Send(t.Context(), "GET", "/readyz", nil))(t).Body), `"degraded":["redis"]`)
+	store.Step(orders[0].ID, "ready")
+	newcomer := store.On(there).Place(Prepaid(1))
+
+	last.awaitPosition(4)
+	t.Logf("the line moved again %.1f s after the primary was killed", time.Since(killed).Seconds())
+	for _, node := range system.Nodes {
+		node.AwaitHealth()
+	}
+	assert.NotEqual(t, primary, primaryOf(t, here))
+	store.Await(orders[1].ID, order.Making, 0)
+	store.Await(newcomer.ID, order.Waiting, 5)
+
+	store.Step(orders[1].ID, "ready")
+	last.awaitPosition(3)
+	recorded := Must(here.DB.Snapshot(t.Context(), store.ID))(t)
+	assert.Equal(t, recorded, Must(there.Line.Snapshot(t.Context(), store.ID))(t))
+}
+
+// primaryOf returns the address of the Redis server that holds the line of the store "tea".
+func primaryOf(t *testing.T, node *Node) string {
+	if cluster, isCluster := node.Redis.(*redis.ClusterClient); isCluster {
+		return Must(cluster.MasterForKey(t.Context(), "{tea}"))(t).Options().Addr
+	}
+	settings := Must(node.Redis.ConfigGet(t.Context(), "tls-port").Result())(t)
+	return "127.0.0.1:" + settings["tls-port"]
+}
+
+// follower is a customer's socket, whose position must never rise.
+type follower struct {
+	t       *testing.T
+	watcher *client.Watcher
+	shown   wire.Status
+}
+
+func follow(t *testing.T, at client.Client, id string) *follower {
+	watcher := Must(at.Watch(t.Context(), id))(t)
+	t.Cleanup(watcher.Close)
+	return &follower{t: t, watcher: watcher}
+}
+
+// awaitPosition reads until the position is shown, and not as delayed.
+func (f *follower) awaitPosition(position int) {
+	f.t.Helper()
+	ctx, cancel := context.WithTimeout(f.t.Context(), Patience)
+	defer cancel()
+	for Value(f.shown.Position) != position || f.shown.Delayed {
+		next := Must(f.watcher.Next(ctx))(f.t)
+		if f.shown.Position != nil {
+			require.LessOrEqual(f.t, Value(next.Position), *f.shown.Position)
+		}
+		f.shown = next
+	}
+}

@@ -1,0 +1,60 @@
+package topology
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"upnext/internal/app"
+	. "upnext/internal/apptest"
+	"upnext/internal/broker/brokertest"
+	"upnext/internal/order"
+	"upnext/internal/testenv"
+)
+
+func TestRocketMQWithAccessKeysAndTwoNameServers(t *testing.T) {
+	t.Parallel()
+	stack := testenv.NewStack(t, "UPNEXT_STACK_ROCKETMQ=secured")
+	stack.Do("start", "namesrv", "namesrv-2", "broker")
+	config := brokertest.ConfigOf(stack)
+	withSecret := func(secret string) Option {
+		return func(settings *app.Settings, _ *app.Options) {
+			settings.RocketMQAddr, settings.RocketMQAccessKey, settings.RocketMQSecretKey = config.NameServers, config.AccessKey, secret
+		}
+	}
+
+	// With no catch-up from the log, only the broker can bring a waiting order to its line.
+	system := Cluster(t, 1, withSecret(config.SecretKey), NoCatchUp)
+	node, store := system.Node(0), system.Store(t, "tea", 1)
+	orders := store.Rush(3)
+	store.Step(orders[0].ID, "ready")
+	store.Await(orders[1].ID, order.Making, 0)
+
+	stack.Do("kill", "namesrv")
+	node.Stop()
+	node.Start()
+	node.AwaitHealth()
+	stored := func() int64 { return brokertest.Stored(t, node.Broker, node.Topic(app.EventsTopic)) }
+	before := stored()
+	newcomer := store.Place(Prepaid(1))
+	store.Step(orders[1].ID, "ready")
+	store.Step(orders[2].ID, "cancel")
+	store.Await(newcomer.ID, order.Making, 0)
+	assert.Greater(t, stored(), before)
+
+	t.Run("with a wrong secret the node says so, and the shop works", func(t *testing.T) {
+		env := ClusterEnv(t)
+		env["UPNEXT_ROCKETMQ_ADDR"], env["UPNEXT_ROCKETMQ_ACCESS_KEY"] = config.NameServers, config.AccessKey
+		env["UPNEXT_ROCKETMQ_SECRET_KEY"] = "a-wrong-secret"
+		refused := testenv.Serve(t, env)
+		refused.AwaitOutput(`reaching RocketMQ failed.*(?i:signature)`)
+		assert.NotContains(t, refused.Output(), "a-wrong-secret")
+		readiness := Must(RootAt(refused.URL).Send(t.Context(), "GET", "/readyz", nil))(t)
+		assert.JSONEq(t, `{"status":"degraded","degraded":["rocketmq"]}`, string(readiness.Body))
+
+		store := StoreAt(t, refused.URL, "tea", 1)
+		orders := store.Rush(2)
+		store.Step(orders[0].ID, "ready")
+		store.Await(orders[1].ID, order.Making, 0)
+	})
+}
