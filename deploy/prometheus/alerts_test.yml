@@ -2,13 +2,14 @@ rule_files: [alerts.yml]
 
 tests:
   - name: a busy, healthy node raises nothing
+    interval: 1m
     input_series:
       - {series: 'up{job="upnext"}', values: 1x40}
       - {series: 'upnext_dependency_up{name="redis"}', values: 1x10 0 1x28}
       - {series: 'upnext_store_waiting_orders{store="a"}', values: 200x40}
       - {series: 'upnext_store_making_orders{store="a"}', values: 10x40}
       - {series: 'upnext_store_oldest_wait_seconds{store="a"}', values: 900x40}
-      - {series: 'upnext_store_eta_in_range_ratio{store="a"}', values: 0x40}
+      - {series: 'upnext_store_eta_in_range_ratio{store="a"}', values: 0+0x40}
       - {series: 'upnext_store_eta_judged_orders{store="a"}', values: 3x40}
       - {series: 'upnext_sweeper_repairs_total{kind="restarted"}', values: 0+30x40}
       - {series: 'upnext_refusals_total{code="sold_out"}', values: 0+9000x40}
@@ -18,12 +19,13 @@ tests:
       - {expr: 'count_over_time(ALERTS{alertstate="firing"}[40m])', eval_time: 40m, exp_samples: []}
 
   - name: each trouble raises its alert
+    interval: 1m
     input_series:
-      - {series: 'up{job="upnext"}', values: 0x40}
-      - {series: 'upnext_dependency_up{name="redis"}', values: 0x40}
-      - {series: 'upnext_dependency_up{name="rocketmq"}', values: 0x40}
+      - {series: 'up{job="upnext"}', values: 0+0x40}
+      - {series: 'upnext_dependency_up{name="redis"}', values: 0+0x40}
+      - {series: 'upnext_dependency_up{name="rocketmq"}', values: 0+0x40}
       - {series: 'upnext_store_waiting_orders{store="a"}', values: 5x40}
-      - {series: 'upnext_store_making_orders{store="a"}', values: 0x40}
+      - {series: 'upnext_store_making_orders{store="a"}', values: 0+0x40}
       - {series: 'upnext_store_oldest_wait_seconds{store="a"}', values: 0+60x40}
       - {series: 'upnext_store_eta_in_range_ratio{store="a"}', values: 0.3x40}
       - {series: 'upnext_store_eta_judged_orders{store="a"}', values: 80x40}

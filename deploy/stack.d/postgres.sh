@@ -22,6 +22,8 @@ postgres_launch() {
   if ((EUID == 0)); then as_owner=(setpriv --reuid postgres --regid postgres --init-groups); fi
   [[ -f $dir/postgres/data/PG_VERSION ]] || postgres_create "${as_owner[@]}"
   data=$(realpath "$dir/postgres/data")
+  # It is not running, but would take a killed predecessor that nobody has reaped yet for a live one.
+  rm -f "$data/postmaster.pid"
   launch postgres "${as_owner[@]}" "$(postgres_bin)/postgres" -D "$data" -p "$(postgres_port)" \
     -c listen_addresses=127.0.0.1 -c unix_socket_directories= -c fsync=on -c max_connections=300
 }
