@@ -59,6 +59,10 @@ func answerRefusal(c *fiber.Ctx, refusal *problem.Error, err error) error {
 
 // wantsPage tells a person's browser from a program.
 func wantsPage(c *fiber.Ctx) bool {
+	// Of a request that could not be read to its end, not even the path is left.
+	if len(c.Request().Header.Host()) == 0 {
+		return false
+	}
 	path := c.Path()
 	return !strings.HasPrefix(path, "/api/") && !strings.HasPrefix(path, "/ws/") && path != "/metrics"
 }
