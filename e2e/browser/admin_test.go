@@ -98,6 +98,7 @@ func TestOwnerGoesFromFirstStartToFirstOrder(t *testing.T) {
 	tab.WaitFor("#ticket")
 	tab.Go(node.URL + "/admin/stores/high-street")
 	tab.Press("Open the kitchen")
+	tab.Press("Unpaid")
 	tab.Press("Paid ¥15.50")
 	tab.WaitText(".toast", "The pickup number is 1")
 
