@@ -60,6 +60,12 @@ func (db *DB) SalesDuring(ctx context.Context, from, to time.Time) ([]sale.Sale,
 	return sales.all(ctx, db, `WHERE ends_at >= $1 AND starts_at <= $2`, toMillis(from), toMillis(to))
 }
 
+// RunningSales is SalesDuring for one store, less those that are stopped, the earliest first.
+func (db *DB) RunningSales(ctx context.Context, store string, from, to time.Time) ([]sale.Sale, error) {
+	return sales.all(ctx, db, `WHERE store_id = $1 AND ends_at > $2 AND starts_at <= $3 AND NOT stopped ORDER BY starts_at, id`,
+		store, toMillis(from), toMillis(to))
+}
+
 // SaveSale adds a new sale, or overwrites one that was read in this transaction, and raises its version.
 func (tx *StoreTx) SaveSale(ctx context.Context, saved *sale.Sale) error {
 	if saved.Version++; saved.Version > 1 {

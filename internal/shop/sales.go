@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"sort"
+	"time"
 
 	"upnext/internal/account"
 	"upnext/internal/eta"
@@ -23,6 +24,12 @@ func (s *Shop) Sales(ctx context.Context, by account.Principal, storeID string, 
 		return nil, err
 	}
 	return s.db.Sales(ctx, storeID, most)
+}
+
+// SalesOnShow returns the store's sales that are on, or start within a day, the earliest first. Anyone may see them.
+func (s *Shop) SalesOnShow(ctx context.Context, storeID string) ([]sale.Sale, error) {
+	now := s.config.Clock.Now()
+	return s.db.RunningSales(ctx, storeID, now, now.Add(24*time.Hour))
 }
 
 // PutSale makes or changes a sale. Change gets the present terms, or the defaults of a new sale.

@@ -12,6 +12,7 @@ import (
 	"upnext/server/pages/customer"
 	"upnext/server/pages/kitchen"
 	"upnext/server/pages/rider"
+	"upnext/server/pages/sale"
 	"upnext/server/pages/signin"
 	"upnext/server/pages/web"
 	"upnext/static"
@@ -31,6 +32,7 @@ func Mount(app *fiber.App, deps Deps) {
 	signin.Register(site)
 	admin.Register(site)
 	customer.Register(site)
+	sale.Register(site)
 	kitchen.Register(site)
 	rider.Register(site)
 	board.Register(site)

@@ -38,19 +38,23 @@ func (d *Desk) Claim(ctx context.Context, id string) (sale.Claim, error) {
 }
 
 // Mine returns the claim of the customer who holds the token: pending, won, or else the last that lost.
+// It refuses a guest who has none and cannot take part, so that they can sign in before the start.
 func (d *Desk) Mine(ctx context.Context, id, token string) (claim sale.Claim, found bool, err error) {
 	by, err := d.customer(ctx, token)
 	if err != nil {
 		return claim, false, err
 	}
-	b, _, err := d.view(ctx, id)
+	b, v, err := d.view(ctx, id)
 	if err != nil {
 		return claim, false, err
 	}
 	if claim, found = b.win(by.Customer); found {
 		return claim, true, nil
 	}
-	return d.latest(ctx, id, by.Customer)
+	if claim, found, err = d.latest(ctx, id, by.Customer); err == nil && !found {
+		err = checkAccount(v, by)
+	}
+	return claim, found, err
 }
 
 // latest gives what the record knows if the gate is away.

@@ -51,7 +51,7 @@ type Desk struct {
 	presses counter
 }
 
-// New returns a desk. Every node calls Tally, and one of them Sweep, about once a second.
+// New returns a desk. Every node should call Tally regularly, and one of them Sweep.
 func New(config Config) *Desk {
 	return &Desk{
 		config: config, db: config.DB, gate: config.Gate,
@@ -79,9 +79,9 @@ func (d *Desk) Put(ctx context.Context, by account.Principal, store, id string, 
 	if err != nil {
 		return saved, err
 	}
-	d.booth(id).changes.Add(1)
+	d.booth(saved.ID).changes.Add(1)
 	// The change stands either way, and the next press or sweep tries again.
-	_, _, _ = d.view(ctx, id)
+	_, _, _ = d.view(ctx, saved.ID)
 	return saved, nil
 }
 
@@ -137,7 +137,9 @@ func within[T any](ctx context.Context, p pool, work func() (T, error)) (result 
 	}
 }
 
+const retryOutage = 2 * time.Second
+
 // interrupted is the refusal while Redis or the broker is away.
 func interrupted(cause error) error {
-	return fmt.Errorf("%w: %w", problem.New(problem.Unavailable, "the sale is interrupted; try again in a moment").After(2*time.Second), cause)
+	return fmt.Errorf("%w: %w", Refusal(problem.Unavailable, retryOutage), cause)
 }

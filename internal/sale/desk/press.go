@@ -51,7 +51,7 @@ func checkAccount(v *view, by account.Principal) error {
 	return nil
 }
 
-// Shed refuses a press on a sale that has no tokens, from memory, as Press would. It never waits.
+// Shed refuses a press on a sale that has no tokens or is interrupted, from memory, as Press would. It never waits.
 // It returns an empty code, and has done nothing, if the press needs Press.
 func (d *Desk) Shed(id, pass, token string) (code problem.Code, retryAfter time.Duration) {
 	kept, _ := d.booths.Load(id)
@@ -60,18 +60,32 @@ func (d *Desk) Shed(id, pass, token string) (code problem.Code, retryAfter time.
 		return "", 0
 	}
 	v, now := b.view.Load(), d.config.Clock.Now()
-	if !b.fresh(v, now) || v.dry == "" || v.outage != nil || v.sale.CheckWindow(now) != nil {
+	if !b.fresh(v, now) || v.sale.CheckWindow(now) != nil {
+		return "", 0
+	}
+	outage := d.outage(v)
+	if v.dry == "" && outage == nil {
 		return "", 0
 	}
 	customer, sameToken := d.config.Passes.Open(id, pass, token)
 	if _, won := b.win(customer); !sameToken || won || b.mayBePending(v, customer) {
 		return "", 0
 	}
-	if code, retryAfter = b.throttle.admit(&v.sale.Terms, customer, now); code == "" {
+	if outage != nil {
+		code, retryAfter = problem.Unavailable, retryOutage
+	} else if code, retryAfter = b.throttle.admit(&v.sale.Terms, customer, now); code == "" {
 		code = v.dry
 	}
 	d.count(b, sale.Outcome(code))
 	return code, retryAfter
+}
+
+// outage says why no claim can be made. A sale with no tokens needs no carrier to say so.
+func (d *Desk) outage(v *view) error {
+	if v.outage == nil && v.dry == "" && !d.config.Carrier.Healthy() {
+		return errNoCarrier
+	}
+	return v.outage
 }
 
 func (b *booth) mayBePending(v *view, customer string) bool {
@@ -86,6 +100,7 @@ func Refusal(code problem.Code, retryAfter time.Duration) *problem.Error {
 var refusalDetails = map[problem.Code]string{
 	problem.CoolingDown: "you pressed a moment ago; wait before you press again",
 	problem.RateLimited: "too many people are pressing; try again",
+	problem.Unavailable: "the sale is interrupted; try again in a moment",
 	problem.SoldOut:     "the sale is sold out",
 	problem.MoreComing:  "no unit is free now; more are released as the kitchen catches up",
 }
@@ -173,6 +188,9 @@ func (p *press) held(ctx context.Context) (claim sale.Claim, held bool, err erro
 }
 
 func (p *press) claim(ctx context.Context) (sale.Claim, error) {
+	if outage := p.outage(p.view); outage != nil {
+		return sale.Claim{}, interrupted(outage)
+	}
 	if code, wait := p.booth.throttle.admit(&p.view.sale.Terms, p.owner, p.now); code != "" {
 		return sale.Claim{}, Refusal(code, wait)
 	}
@@ -187,13 +205,8 @@ func (p *press) claim(ctx context.Context) (sale.Claim, error) {
 }
 
 func (p *press) take(ctx context.Context) (sale.Claim, error) {
-	switch {
-	case p.view.outage != nil:
-		return sale.Claim{}, interrupted(p.view.outage)
-	case p.view.dry != "":
+	if p.view.dry != "" {
 		return sale.Claim{}, Refusal(p.view.dry, 0)
-	case !p.config.Carrier.Healthy():
-		return sale.Claim{}, interrupted(errNoCarrier)
 	}
 	if err := p.prove(ctx); err != nil {
 		return sale.Claim{}, err

@@ -24,6 +24,7 @@ func Register(site *web.Site) {
 	h.registerMenu()
 	h.registerImport()
 	h.registerCoupons()
+	h.registerSales()
 	h.registerChanges()
 	h.registerPeople()
 	h.registerKeys()

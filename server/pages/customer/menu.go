@@ -50,7 +50,11 @@ func (h handlers) menu(r *web.Request) error {
 	if err != nil {
 		return err
 	}
-	return r.Render(view.Menu(s.store, h.wait(r.Context(), s.store), s.products, s.cart.resolve(s.products), open))
+	sales, err := h.Shop.SalesOnShow(r.Context(), s.store.ID)
+	if err != nil {
+		return err
+	}
+	return r.Render(view.Menu(s.store, h.wait(r.Context(), s.store), s.products, s.cart.resolve(s.products), open, sales))
 }
 
 // wait leaves the time out if the line cannot be read, since a menu is of use without it.

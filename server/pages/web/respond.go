@@ -61,12 +61,17 @@ func HTML(ctx context.Context, component templ.Component) ([]byte, error) {
 
 // SendHTML answers with HTML that has been rendered already, compressed if the reader takes that.
 func (r *Request) SendHTML(html []byte) error {
+	return r.SendPacked(html, func() []byte { return fasthttp.AppendGzipBytes(nil, html) })
+}
+
+// SendPacked is SendHTML for a page that keeps a compressed copy of its own.
+func (r *Request) SendPacked(html []byte, gzipped func() []byte) error {
 	r.Type("html", "utf-8")
 	r.Set(fiber.HeaderContentLanguage, string(r.Language))
 	r.Vary(fiber.HeaderAcceptEncoding)
 	if r.Request().Header.HasAcceptEncoding("gzip") {
 		r.Set(fiber.HeaderContentEncoding, "gzip")
-		html = fasthttp.AppendGzipBytes(nil, html)
+		html = gzipped()
 	}
 	return r.Send(html)
 }
