@@ -110,4 +110,6 @@ func (h pearlLane) finish(orders ...wire.Order) {
 	}
 }
 
-func ticketIn(list string, number int) string { return fmt.Sprintf(`#%s li[data-number="%d"]:not(.gone)`, list, number) }
+func ticketIn(list string, number int) string {
+	return fmt.Sprintf(`#%s li[data-number="%d"]:not(.gone)`, list, number)
+}
