@@ -6,8 +6,8 @@ const edited = new WeakSet();
 
 addEventListener("input", ({ target }) => {
   // Choosing one radio button changes its whole group.
-  const group = target.type === "radio" && target.form ? [...target.form.elements] : [target];
-  for (const field of group) if (field.name === target.name) edited.add(field);
+  const group = target.type === "radio" ? document.getElementsByName(target.name) : [target];
+  for (const field of group) if (field.form === target.form) edited.add(field);
 });
 
 /** Lets the server's values into a form's fields again, once what was typed has been sent. */
