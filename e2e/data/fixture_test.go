@@ -1,0 +1,161 @@
+package data
+
+import (
+	"bytes"
+	"compress/gzip"
+	"encoding/json"
+	"flag"
+	"io"
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"upnext/internal/account"
+	"upnext/internal/app"
+	. "upnext/internal/apptest"
+	"upnext/internal/menu"
+	"upnext/internal/order"
+	"upnext/internal/testenv"
+	"upnext/internal/webhook"
+	"upnext/server/api/wire"
+)
+
+var newFixture = flag.String("new-fixture", "", "keep a database of this version in testdata, under this name")
+
+// fixture is what a version said about its database. Once it is kept, neither is ever changed.
+type fixture struct {
+	Now                    time.Time
+	Key, Session, Quote    string
+	Making, Next, Repeated string
+	Answers                map[string]any
+}
+
+func TestDatabasesOfEarlierVersionsOpenWhole(t *testing.T) {
+	files := Must(filepath.Glob("testdata/*.db.gz"))(t)
+	require.NotEmpty(t, files)
+	for _, file := range files {
+		var kept fixture
+		require.NoError(t, json.Unmarshal(Must(os.ReadFile(strings.TrimSuffix(file, ".db.gz")+".json"))(t), &kept))
+		database := Must(io.ReadAll(Must(gzip.NewReader(bytes.NewReader(Must(os.ReadFile(file))(t))))(t)))(t)
+		for _, kind := range []string{"embedded", "cluster"} {
+			t.Run(filepath.Base(file)+"/"+kind, func(t *testing.T) {
+				storage := app.Storage{DataDir: t.TempDir()}
+				require.NoError(t, os.WriteFile(storage.DatabaseFile(), database, 0o600))
+				if kind == "cluster" {
+					storage.DatabaseURL = testenv.Postgres(t)
+					upnext(t, 0, storage, "move-to-postgres")
+				}
+				clock := NewClock()
+				clock.Set(kept.Now)
+				kept.check(t, serve(t, storage, func(_ *app.Settings, options *app.Options) { options.Clock = clock }))
+			})
+		}
+	}
+}
+
+func (f fixture) check(t *testing.T, system *System) {
+	node, ctx := system.Node(0), t.Context()
+	Eventually(t, "the line is rebuilt", func() bool { return Value(Must(node.Root.Status(ctx, f.Next))(t).Position) == 1 })
+	for path, then := range f.Answers {
+		assertStillSays(t, path, then, answer(t, node, path))
+	}
+	requireSound(t, system)
+
+	Must(node.Root.SignIn(ctx, "lin", "correct horse"))(t)
+	Must(node.Root.As(f.Session).Step(ctx, f.Making, "ready"))(t)
+	Eventually(t, "the line moves", func() bool { return Must(node.Root.Status(ctx, f.Next))(t).Status == order.Making })
+	assert.Equal(t, f.Repeated, Must(node.Root.As(f.Key).Once("k").Place(ctx, "north", Prepaid(1)))(t).ID)
+	Must(node.Customer("ann").Place(ctx, "north", wire.NewOrder{Quote: f.Quote, Payment: order.Wallet}))(t)
+}
+
+func answer(t *testing.T, node *Node, path string) (value any) {
+	t.Helper()
+	got := Must(node.Root.Send(t.Context(), http.MethodGet, "/api/v1"+path, nil))(t)
+	require.Equal(t, http.StatusOK, got.Status, path)
+	require.NoError(t, json.Unmarshal(got.Body, &value))
+	return value
+}
+
+// assertStillSays lets a later version add fields, and leaves out those that are not stored.
+func assertStillSays(t *testing.T, path string, then, now any) {
+	t.Helper()
+	switch then := then.(type) {
+	case map[string]any:
+		fields, _ := now.(map[string]any)
+		for name, value := range then {
+			if worked := strings.HasPrefix(name, "eta_") || name == "track_url" || name == "at" && then["type"] == "order"; !worked {
+				assertStillSays(t, path+"."+name, value, fields[name])
+			}
+		}
+	case []any:
+		items, _ := now.([]any)
+		require.Len(t, items, len(then), path)
+		for i := range then {
+			assertStillSays(t, path, then[i], items[i])
+		}
+	default:
+		assert.Equal(t, then, now, path)
+	}
+}
+
+func TestKeepAFixture(t *testing.T) {
+	if *newFixture == "" {
+		t.Skip("only with -new-fixture")
+	}
+	system := Embedded(t)
+	kept := fillShop(t, system)
+	stop(system)
+	var packed bytes.Buffer
+	packer := gzip.NewWriter(&packed)
+	Must(packer.Write(Must(os.ReadFile(system.Node(0).Settings.DatabaseFile()))(t)))(t)
+	require.NoError(t, packer.Close())
+	name := filepath.Join("testdata", *newFixture)
+	require.NoFileExists(t, name+".db.gz")
+	require.NoError(t, os.WriteFile(name+".db.gz", packed.Bytes(), 0o600))
+	require.NoError(t, os.WriteFile(name+".json", Must(json.Marshal(kept))(t), 0o600))
+}
+
+// fillShop makes some of everything.
+func fillShop(t *testing.T, system *System) (kept fixture) {
+	node, ctx, store := system.Node(0), t.Context(), system.Store(t, "north", 1)
+	root, ann := node.Root, node.Customer("ann")
+	Must(root.Send(ctx, http.MethodPost, "/api/v1/stores/north/menu-imports", []byte(
+		"sku,name,price,member_price,stock,membership_months,option_1\ntea,珍珠奶茶,12,10,50,,Size: Small | Large +3\nclub,Tea club,30,,,1,\n")))(t)
+	Must(root.PutCoupon(ctx, "north", "TEN", wire.CouponTerms{Percent: 10, MostUses: 5}))(t)
+	Must(root.AddPerson(ctx, wire.NewPerson{Name: "lin", Password: "correct horse", Role: account.Staff, Stores: []string{"north"}}))(t)
+	kept.Session = Must(root.SignIn(ctx, "lin", "correct horse"))(t).Token
+	kept.Key = Must(root.AddKey(ctx, wire.NewKey{Name: "till", Stores: []string{"north"}}))(t).Secret
+	store.TopUp("ann", 20_000)
+	store.Buy(ann, menu.Cart{{SKU: "club", Quantity: 1}}, "", order.Wallet)
+	store.Step(store.Buy(ann, Teas(1), "", order.Wallet).ID, "cancel")
+	store.Step(store.Buy(ann, Teas(2), "TEN", order.Wallet).ID, "ready")
+	late := store.Buy(ann, Teas(1), "", order.External)
+	kept.Making = store.Place(wire.NewOrder{Items: Teas(1), Payment: order.Prepaid, Fulfilment: order.Delivery, Note: "少冰", Address: "1 Tea Lane"}).ID
+	overdue := store.Place(Prepaid(1))
+	system.Clock.Advance(31 * time.Minute)
+	require.NoError(t, node.Shop.MeetDeadlines(ctx))
+	Must(root.ConfirmPayment(ctx, PaymentSecret, late.ID, late.Total, "pay-1"))(t)
+	kept.Next, kept.Repeated = overdue.ID, Must(root.As(kept.Key).Once("k").Place(ctx, "north", Prepaid(1)))(t).ID
+
+	claim := system.Sale(t, "spring", 3).Win(0, "ann")
+	// No sale is won from here on, so nothing is ever sent.
+	hook := Must(root.AddWebhook(ctx, wire.NewWebhook{URL: "http://127.0.0.1/unused", Types: []webhook.Type{webhook.SaleWon}}))(t)
+	kept.Quote = Must(ann.Quote(ctx, "north", Teas(1), ""))(t).Quote
+
+	kept.Answers = map[string]any{}
+	for _, path := range []string{
+		"/stores", "/stores/north/products", "/stores/north/coupons", "/stores/north/orders", "/stores/north/refunds", "/stores/north/changes",
+		"/changes", "/people", "/keys", "/webhooks/" + hook.ID, "/dead-letters", "/customers/ann/wallet", "/customers/ann/wallet/statement",
+		"/sales/spring", "/claims/" + claim.ID,
+	} {
+		kept.Answers[path] = answer(t, node, path)
+	}
+	kept.Now = system.Clock.Now()
+	return kept
+}
