@@ -76,7 +76,7 @@ func (h teaHouse) fillOffice(t *testing.T) []officePage {
 		{"stores", "", markup},
 		{"new-store", "/new-store", ""},
 		{"overview", garden, "¥348.00"},
-		{"poster", "/stores/odd/poster", markup},
+		{"poster", "/stores/odd/poster", "UPNEXT_PUBLIC_URL"},
 		{"orders", garden + "/orders", markup},
 		{"menu", garden + "/menu", markup},
 		{"product", garden + "/menu/products/boba", "Brown sugar boba"},

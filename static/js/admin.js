@@ -3,6 +3,10 @@ import { element, toast } from "./text.js";
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
+// On a phone the tabs scroll sideways.
+const tab = document.querySelector(".tabs [aria-current]");
+tab?.parentElement.scrollTo(tab.offsetLeft - (innerWidth - tab.offsetWidth) / 2, 0);
+
 for (const list of all("datalist[data-suggest]")) {
   for (const value of Intl.supportedValuesOf?.(list.dataset.suggest) ?? []) list.append(element("option", "", value));
 }

@@ -127,6 +127,9 @@ func newPlot(outcomes []report.Outcome) plot {
 	}
 	slices.Sort(longest)
 	step := math.Ceil(longest[len(longest)*98/100].Minutes() / plotSteps)
+	if step > 3 {
+		step = 5 * math.Ceil(step/5)
+	}
 	return plot{time.Duration(max(step, 1)) * plotSteps * time.Minute}
 }
 

@@ -55,7 +55,7 @@ func Letters(chain Chain, letters []record.DeadLetter, open int64, orders map[st
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = title(i18n.T(ctx, "admin.letters"), i18n.T(ctx, "admin.letters_about")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = title(i18n.T(ctx, "admin.letters_heading"), i18n.T(ctx, "admin.letters_about")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

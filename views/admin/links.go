@@ -3,6 +3,8 @@ package admin
 
 import (
 	"context"
+	"net"
+	"net/url"
 	"strings"
 
 	"upnext/internal/account"
@@ -33,6 +35,12 @@ func productPath(store, sku string) string { return StorePath(store, "menu", "pr
 func kitchenPath(store string) string { return views.MenuPath(store) + "/kitchen" }
 
 func boardPath(store string) string { return views.MenuPath(store) + "/board" }
+
+// isLocal reports whether an address leads only to the machine that opens it, so that no phone could follow it.
+func isLocal(address string) bool {
+	parsed, err := url.Parse(address)
+	return err == nil && (parsed.Hostname() == "localhost" || net.ParseIP(parsed.Hostname()).IsLoopback())
+}
 
 type tab struct{ href, label string }
 

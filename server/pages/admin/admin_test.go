@@ -126,6 +126,16 @@ func TestAFormLeftOpenPutsNoOldValueBack(t *testing.T) {
 	owner.save(product, "name=Tea&price=13&stock=20&stock_shown=7")
 	assert.EqualValues(t, 20, store.Stock())
 
+	const pearls = "name=Tea&price=13&options[0].name=Toppings&options[0].choices[0].name=Pearls"
+	pearlsSoldOut := func() bool {
+		return Must(system.Node(0).DB.Product(t.Context(), "east", Tea))(t).Options[0].Choices[0].SoldOut
+	}
+	owner.save(product, pearls+"&options[0].choices[0].sold_out=on")
+	owner.save(product, pearls)
+	assert.True(t, pearlsSoldOut())
+	owner.save(product, pearls+"&options[0].choices[0].sold_out_shown=on")
+	assert.False(t, pearlsSoldOut())
+
 	const settings = "name=East&time_zone=UTC&currency=cny&limit_unit=orders&max_waiting=1,000&typical_making_s=1.5&max_wait_s=30&pay_within_s=0.02"
 	store.Change(wire.StoreChange{Limit: new(5)})
 	owner.save("/admin/stores/east/settings", settings+"&limit=2&limit_shown=2")
@@ -195,7 +205,9 @@ func TestADayIsTheStoresOwn(t *testing.T) {
 	system.Clock.Advance(20 * time.Minute)
 	store.Rush(51)
 
-	rows := func(query string) int { return strings.Count(owner.page("/admin/stores/east/orders"+query), `scope="row"`) }
+	rows := func(query string) int {
+		return strings.Count(owner.page("/admin/stores/east/orders"+query), `scope="row"`)
+	}
 	assert.Equal(t, []int{2, 50, 1}, []int{rows("?date=2040-01-31"), rows(""), rows("?page=2")})
 	assert.Contains(t, owner.page("/admin/stores/east?date=2040-01-31"), "¥24.00")
 	lines := func(query string) int { return strings.Count(owner.page("/admin/stores/east/orders.csv"+query), "\n") }

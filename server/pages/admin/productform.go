@@ -24,7 +24,7 @@ func readProduct(f *form, p *menu.Product, currency string) error {
 			p.Stock = new(int64(f.count("stock")))
 		}
 	}
-	options := optionsForm{f, currency, map[string]string{}}
+	options := optionsForm{f, currency, p.Options, map[string]string{}}
 	p.Options = options.groups()
 	return cmp.Or(f.err, options.atItsField(p.Check()))
 }
@@ -33,11 +33,12 @@ func readProduct(f *form, p *menu.Product, currency string) error {
 type optionsForm struct {
 	*form
 	currency string
+	present  []menu.OptionGroup
 	// rows gives the form's name for each path in the product. They differ after a blank row.
 	rows map[string]string
 }
 
-// Both loops go past the most that a product can have, so that too many are refused rather than dropped.
+// groups and choices read one past the most that a product can have, so that too many are refused rather than dropped.
 func (f optionsForm) groups() (groups []menu.OptionGroup) {
 	for g := 0; f.r.Form().Has(view.GroupField(g)+".name") && len(groups) <= menu.MostGroups; g++ {
 		row := view.GroupField(g)
@@ -55,11 +56,23 @@ func (f optionsForm) choices(inForm, inProduct int) (choices []menu.Choice) {
 		if row := view.ChoiceField(inForm, c); f.has(row+".name") || f.has(row+".price") {
 			f.rows[view.ChoiceField(inProduct, len(choices))] = row
 			choices = append(choices, menu.Choice{
-				Name: f.text(row + ".name"), Price: f.amount(row+".price", f.currency), SoldOut: f.has(row + ".sold_out"),
+				Name: f.text(row + ".name"), Price: f.amount(row+".price", f.currency), SoldOut: f.soldOut(view.GroupField(inForm), row),
 			})
 		}
 	}
 	return choices
+}
+
+// soldOut leaves alone a switch that the reader did not touch, since the kitchen may have moved it meanwhile.
+func (f optionsForm) soldOut(groupRow, row string) bool {
+	for _, group := range f.present {
+		for _, choice := range group.Choices {
+			if group.Name == f.text(groupRow+".name") && choice.Name == f.text(row+".name") && !f.edited(row+".sold_out") {
+				return choice.SoldOut
+			}
+		}
+	}
+	return f.has(row + ".sold_out")
 }
 
 // atItsField points a refusal of an option at the field that the reader typed it in.
