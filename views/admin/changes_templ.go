@@ -69,7 +69,7 @@ type Log struct {
 
 // subject is empty where the log has only an id that would mean nothing to the reader.
 func (l Log) subject(c record.Change) string {
-	if slices.Contains([]record.ChangeKind{record.LimitChange, record.RefundChange, record.WebhookChange}, c.Kind) {
+	if slices.Contains([]record.ChangeKind{record.LimitChange, record.RefundChange, record.SaleChange, record.WebhookChange}, c.Kind) {
 		return ""
 	}
 	if c.Kind == record.PriceChange || c.Kind == record.WalletChange {
