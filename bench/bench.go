@@ -28,7 +28,9 @@ var rows = []row{
 	{"waiting", measureWaiting},
 	{"history", measureHistory},
 	{"durable", measureDurable},
+	{"sold_out", measureSoldOut},
 	{"reconnect", measureReconnect},
+	{"stores", measureStores},
 	{"most", measureMost},
 }
 

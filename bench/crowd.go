@@ -19,11 +19,11 @@ import (
 // socketsPerAddress leaves room in the range of ports, whose last are slow to find.
 const socketsPerAddress = 5000
 
-// crowd is many open pages. One thread of the lowest priority reads them all, since real phones do not take the
-// server's cores.
+// crowd is many open pages. One thread reads them all.
 type crowd struct {
-	epoll int
-	done  chan struct{}
+	epoll  int
+	done   chan struct{}
+	thread int
 
 	mu      sync.Mutex
 	pages   []page
@@ -44,7 +44,9 @@ type tally struct{ frames, bytes, dropped int }
 // gather opens a socket to each URL, so many at a time.
 func gather(ctx context.Context, urls []string, width int) *crowd {
 	c := &crowd{epoll: must(unix.EpollCreate1(unix.EPOLL_CLOEXEC)), pages: make([]page, len(urls)), done: make(chan struct{})}
-	go c.read()
+	started := make(chan int)
+	go c.read(started)
+	c.thread = <-started
 	if err := attempt(func() { inParallel(ctx, len(urls), width, func(n int) { c.join(ctx, n, urls[n]) }) }); err != nil {
 		c.leave()
 		check(err)
@@ -81,12 +83,15 @@ func descriptorOf(conn net.Conn) (fd int) {
 	return fd
 }
 
-func (c *crowd) read() {
+// giveWay gives the reader the lowest priority, since real phones do not take the server's cores.
+func (c *crowd) giveWay() { check(unix.Setpriority(unix.PRIO_PROCESS, c.thread, 19)) }
+
+func (c *crowd) read(started chan<- int) {
 	defer close(c.done)
 	// The thread is never unlocked, so it ends with the goroutine and its priority passes to no other.
 	runtime.LockOSThread()
-	const lowest, waitMillis = 19, 50
-	_ = unix.Setpriority(unix.PRIO_PROCESS, unix.Gettid(), lowest)
+	started <- unix.Gettid()
+	const waitMillis = 50
 	events, buffer := make([]unix.EpollEvent, 256), make([]byte, 16<<10)
 	for leaving := false; !leaving; {
 		ready, _ := unix.EpollWait(c.epoll, events, waitMillis)

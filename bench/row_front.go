@@ -32,10 +32,11 @@ func measureFront(ctx context.Context, b *Bench) []Table {
 		pages := gather(ctx, urls, connectWidth)
 		defer pages.leave()
 		pages.awaitPositions(ctx, position)
+		pages.giveWay()
 		delays := make([]float64, taps)
 		b.cpuFor(server.process, name, func() {
 			for i := range delays {
-				delays[i] = millis(line.timeTap(ctx, rand.N(frontPause)))
+				delays[i] = millis(line.timeTap(ctx, server, rand.N(frontPause)))
 			}
 		})
 		pages.awaitPositions(ctx, position-taps)
@@ -50,11 +51,11 @@ func measureFront(ctx context.Context, b *Bench) []Table {
 	return []Table{table}
 }
 
-// timeTap opens the front order's socket, pauses, and times a tap until the socket says that the order is being made.
-func (q *queue) timeTap(ctx context.Context, pause time.Duration) (delay time.Duration) {
+// timeTap opens the front order's socket on a node, pauses, and times a tap until the socket says that the order is being made.
+func (q *queue) timeTap(ctx context.Context, watched node, pause time.Duration) (delay time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
-	front := must(q.api.Watch(ctx, q.waiting()[0]))
+	front := must(watched.api.Watch(ctx, q.waiting()[0]))
 	defer front.Close()
 	must(front.Next(ctx))
 	sleep(ctx, pause)

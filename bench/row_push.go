@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log"
@@ -42,6 +43,8 @@ type pusher struct {
 	publish func(first int)
 	// greets is set for a server that sends a position by itself on connecting.
 	greets bool
+	// emptyKiB is set for a server that holds more than its sockets: it is its memory without any of that.
+	emptyKiB float64
 }
 
 // appendFiller appends JSON of a given size that holds a position.
@@ -61,6 +64,7 @@ func measurePush(ctx context.Context, b *Bench) []Table {
 	defer home.remove()
 	first := home.serve(ctx)
 	defer first.stop()
+	emptyKiB := first.residentKiB()
 	line := first.newQueue(ctx, "push", load.sockets+load.taps)
 
 	type server struct {
@@ -71,7 +75,7 @@ func measurePush(ctx context.Context, b *Bench) []Table {
 		line.restart(ctx, home)
 		line.extend(ctx, kitchenSlots+load.sockets+load.taps-len(line.ids))
 		urls, _ := line.last(load.sockets)
-		return pusher{process: line.process, urls: urls, publish: func(int) { line.tap(ctx) }, greets: true}
+		return pusher{process: line.process, urls: urls, publish: func(int) { line.tap(ctx) }, greets: true, emptyKiB: emptyKiB}
 	}}, {"Bare loop", startBare}}
 	if b.Peers {
 		servers = append(servers, server{"Centrifugo", startCentrifugo}, server{"Nchan", startNchan})
@@ -107,7 +111,7 @@ func measurePush(ctx context.Context, b *Bench) []Table {
 // push taps on time while a crowd watches, and stops the server.
 func (b *Bench) push(ctx context.Context, name string, server pusher, load pushLoad) (microsAFrame, kibASocket float64, frameBytes int) {
 	defer server.stop()
-	idle := server.residentKiB()
+	idle := cmp.Or(server.emptyKiB, server.residentKiB())
 	pages := gather(ctx, server.urls, connectWidth)
 	defer pages.leave()
 	if !server.greets {

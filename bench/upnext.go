@@ -61,10 +61,13 @@ func (n node) place(ctx context.Context, store string) wire.Order {
 	return must(n.api.Place(ctx, store, wire.NewOrder{Items: menu.Cart{{SKU: "tea", Quantity: 1}}, Payment: order.Prepaid}))
 }
 
-// queue is a store that makes kitchenSlots orders at a time.
+func (n node) socketOf(order string) string { return "ws://" + n.address + "/ws/orders/" + order }
+
+// queue is a store whose kitchen is full.
 type queue struct {
 	node
 	store string
+	slots int
 	// ids are in ticket order: first those being made, and then those waiting.
 	ids []string
 }
@@ -75,7 +78,7 @@ const kitchenSlots = 10
 func (n node) newQueue(ctx context.Context, store string, waiting int) *queue {
 	n.awaitHealth(ctx)
 	n.openStore(ctx, store, kitchenSlots)
-	q := &queue{node: n, store: store}
+	q := &queue{node: n, store: store, slots: kitchenSlots}
 	q.extend(ctx, kitchenSlots+waiting)
 	return q
 }
@@ -101,13 +104,13 @@ func (q *queue) tap(ctx context.Context) {
 	q.ids = q.ids[1:]
 }
 
-func (q *queue) waiting() []string { return q.ids[kitchenSlots:] }
+func (q *queue) waiting() []string { return q.ids[q.slots:] }
 
 // last returns the sockets of the last so many orders, and the position of the first of them.
 func (q *queue) last(count int) (urls []string, position int) {
 	skipped := len(q.waiting()) - count
 	for _, id := range q.waiting()[skipped:] {
-		urls = append(urls, "ws://"+q.address+"/ws/orders/"+id)
+		urls = append(urls, q.socketOf(id))
 	}
 	return urls, skipped + 1
 }

@@ -2,6 +2,7 @@ package socket
 
 import (
 	"errors"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -15,11 +16,22 @@ type descriptor struct {
 
 func (d *descriptor) write(data []byte) int {
 	// A failure needs no handling here: the poller hears of it as well.
-	written, _ := unix.Write(int(d.fd), data)
+	written := send(d.fd, data)
 	if written < len(data) {
 		_ = d.poller.control(unix.EPOLL_CTL_MOD, d.fd, unix.EPOLLIN|unix.EPOLLOUT)
 	}
-	return max(written, 0)
+	return written
+}
+
+// send is most of what a frame costs. It cannot block, so it skips the scheduler, whose monitor would otherwise wake
+// all through a pass to look for a stuck call; and sendto skips the file layer that write goes through.
+func send(fd int32, data []byte) int {
+	written, _, errno := unix.RawSyscall6(unix.SYS_SENDTO, uintptr(fd),
+		uintptr(unsafe.Pointer(unsafe.SliceData(data))), uintptr(len(data)), unix.MSG_DONTWAIT|unix.MSG_NOSIGNAL, 0, 0) //nolint:gosec // The kernel only reads it.
+	if errno != 0 {
+		return 0
+	}
+	return int(written)
 }
 
 func (d *descriptor) close() {
