@@ -35,10 +35,10 @@ func TestSoak(t *testing.T) {
 	if *soak == 0 {
 		t.Skip("takes as long as asked: run with -soak=1h")
 	}
-	cluster := ClusterEnv(t)
+	embedded, cluster := Env(t), ClusterEnv(t)
 	names := []string{"embedded", "server", "worker"}
 	nodes := []client.Client{
-		RootAt(testenv.Serve(t, Env(t)).URL),
+		RootAt(testenv.Serve(t, embedded).URL),
 		RootAt(testenv.Serve(t, cluster, "--role=server").URL),
 		RootAt(testenv.Serve(t, cluster, "--role=worker").URL),
 	}
@@ -73,6 +73,8 @@ func TestSoak(t *testing.T) {
 		report := Must(crowd.Judge(t.Context()))(t)
 		t.Logf("%s\n%s", names[n], report)
 		assert.Empty(t, report.Findings)
+		audit := testenv.Run(t, []map[string]string{embedded, cluster}[n], "audit")
+		assert.Zero(t, audit.Wait(), audit.Output())
 	}
 	for _, name := range names {
 		for _, gauge := range gauges {

@@ -4,6 +4,7 @@ package faults
 
 import (
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"net/http"
@@ -176,11 +177,13 @@ func (r *rig) brokerIsUsed() {
 }
 
 func (r *rig) poison() {
-	const count = `SELECT COUNT(*) FROM dead_letters WHERE body LIKE $1`
+	const count = `SELECT COUNT(*) FROM dead_letters WHERE body = $1`
 	body := "unusable " + ident.Random()
 	route := Must(r.broker.Queues(r.t.Context(), topic))(r.t)
 	Must(r.broker.Send(r.t.Context(), route.QueueFor(r.probe.store), broker.Message{Key: r.probe.store, Body: []byte(body)}))(r.t)
-	r.recovers(Patience, promise.NothingLost, "it was a dead letter", func(ctx context.Context) bool { return r.number(ctx, count, body) == 1 })
+	r.recovers(Patience, promise.NothingLost, "it was a dead letter", func(ctx context.Context) bool {
+		return r.number(ctx, count, base64.StdEncoding.EncodeToString([]byte(body))) == 1
+	})
 	r.brokerIsUsed()
 }
 

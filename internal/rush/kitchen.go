@@ -48,6 +48,7 @@ func (r *Rush) work(ctx context.Context, store *shopfront, post station, dice *r
 	for inHand := map[string]bool{}; sleep(ctx, r.glance(post.mean)); {
 		listed, err := r.list(ctx, store.id, post.status)
 		if err != nil {
+			r.witness.refused(err)
 			continue
 		}
 		present := make(map[string]bool, len(listed))
@@ -105,17 +106,17 @@ const stalled = 30 * time.Second
 func (r *Rush) drain(ctx context.Context) {
 	patience := stalled + 2*max(r.plan.Paying, r.plan.Making, r.plan.Shelf)
 	for last, moved := -1, time.Now(); sleep(ctx, r.glance(r.plan.Making)); {
-		open := 0
+		var open []wire.Order
 		for _, store := range r.stores {
 			// In the order that an order meets them, so that none slips between two lists.
 			for _, status := range []order.Status{order.Unpaid, order.Waiting, order.Making, order.Ready} {
 				listed, _ := persist(ctx, r, func(ctx context.Context, node client.Client) ([]wire.Order, error) {
 					return node.Oldest(ctx, store.id, status, 1)
 				})
-				open += len(listed)
+				open = append(open, listed...)
 			}
 		}
-		if open+len(r.seats) == 0 {
+		if len(open)+len(r.seats) == 0 {
 			return
 		}
 		if steps := int(r.witness.steps.Load()); steps != last {
@@ -123,8 +124,8 @@ func (r *Rush) drain(ctx context.Context) {
 		}
 		switch {
 		case time.Since(moved) < patience:
-		case open > 0:
-			r.witness.find(promise.NeverIdle, "orders were still open when nothing had moved for %s", patience)
+		case len(open) > 0:
+			r.witness.find(promise.NeverIdle, "%s: an order was still %s when nothing had moved for %s", open[0].Store, open[0].Status, patience)
 			return
 		default:
 			r.witness.find(promise.TruePosition, "%d open pages never showed the end of their order", len(r.seats))
