@@ -67,7 +67,7 @@ func TestSaleHasAWinnerWhoPaysAndALatecomer(t *testing.T) {
 	review(lin, "sale-sold-out-zh")
 
 	mei.Go(house.node.URL + "/sale/noon")
-	mei.Press("Pay and follow your order")
+	mei.Press("Go to your order")
 	won := house.shownOrder(mei)
 	mei.Click(`form[action$="/pay"] button`)
 	mei.WaitText("#position", "2")

@@ -88,7 +88,9 @@ function draw() {
   part("sign-in").hidden = over || reader === "customer" || sale.allow_guests;
   part("press").hidden = over || !part("sign-in").hidden;
   part("press").disabled = present !== "open" || waiting || rest > 0;
-  setText(part("press"), present === "open" && !waiting && rest > 0 ? t("sale.again_in", { Seconds: rest }) : t("sale.press"));
+  const resting = present === "open" && !waiting && rest > 0;
+  const dry = !waiting && (present === "sold_out" || present === "more_coming");
+  setText(part("press"), resting ? t("sale.again_in", { Seconds: rest }) : dry ? t(`sale.state.${present}`) : t("sale.press"));
 
   clearTimeout(tick);
   tick = setTimeout(draw, left > 0 ? Math.min(TICK_MS, left) : TICK_MS);

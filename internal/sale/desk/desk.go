@@ -42,10 +42,11 @@ type Config struct {
 
 // Desk is safe for concurrent use.
 type Desk struct {
-	config        Config
-	db            *record.DB
-	gate          sale.Gate
-	reads, writes pool
+	config Config
+	db     *record.DB
+	gate   sale.Gate
+	// The crowd has its own reads, so that its sign-ins cannot hold up the upkeep that all its presses wait for.
+	reads, upkeep, writes pool
 	// booths maps a sale's id to its *booth.
 	booths  sync.Map
 	presses counter
@@ -55,7 +56,7 @@ type Desk struct {
 func New(config Config) *Desk {
 	return &Desk{
 		config: config, db: config.DB, gate: config.Gate,
-		reads: make(pool, readsAtOnce), writes: make(pool, writesAtOnce), presses: newCounter(),
+		reads: make(pool, readsAtOnce), upkeep: make(pool, upkeepAtOnce), writes: make(pool, writesAtOnce), presses: newCounter(),
 	}
 }
 
@@ -119,6 +120,7 @@ func (d *Desk) Report(ctx context.Context, by account.Principal, id string) (sal
 // However large the crowd, sales use this many of a node's database connections, and leave the rest to the kitchens.
 const (
 	readsAtOnce  = 3
+	upkeepAtOnce = 2
 	writesAtOnce = 2
 	longestQueue = 3 * time.Second
 )

@@ -61,7 +61,7 @@ func (d *Desk) settle(ctx context.Context, claims []sale.Claim) ([]sale.Claim, e
 // align brings the gate up to the record. If only the gate fails, the sale is returned with the error.
 func (d *Desk) align(ctx context.Context, id string) (sale.Sale, sale.Stand, error) {
 	stand, outage := d.gate.Look(ctx, id)
-	found, err := d.Sale(ctx, id)
+	found, err := within(ctx, d.upkeep, func() (sale.Sale, error) { return d.db.Sale(ctx, id) })
 	if err != nil {
 		return sale.Sale{}, stand, err
 	}
@@ -87,7 +87,7 @@ func (d *Desk) align(ctx context.Context, id string) (sale.Sale, sale.Stand, err
 }
 
 func (d *Desk) settledAfter(ctx context.Context, id string, seq int64) ([]sale.Claim, error) {
-	return within(ctx, d.reads, func() ([]sale.Claim, error) { return d.db.Claims(ctx, id, seq, claimsPerRead) })
+	return within(ctx, d.upkeep, func() ([]sale.Claim, error) { return d.db.Claims(ctx, id, seq, claimsPerRead) })
 }
 
 func (d *Desk) pending(ctx context.Context, id string, most int) ([]sale.Claim, error) {

@@ -17,6 +17,8 @@ type throttle struct {
 	// young and old hold each customer's last press. Dropping old whole, once a cooldown, is all the tidying they need.
 	young, old map[string]lastPress
 	turnedAt   time.Time
+	// latest keeps time from running backwards between presses, which would refill the bucket twice for one span.
+	latest time.Time
 }
 
 type lastPress struct {
@@ -28,14 +30,18 @@ type lastPress struct {
 func (t *throttle) admit(terms *sale.Terms, customer string, now time.Time) (problem.Code, time.Duration) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	if now.Before(t.latest) {
+		now = t.latest
+	}
+	t.latest = now
 	if t.bucket == nil || t.bucket.Burst() != terms.Rate {
 		t.bucket = rate.NewLimiter(rate.Limit(terms.Rate), terms.Rate)
 	}
 	if t.young == nil || now.Sub(t.turnedAt) > max(terms.Cooldown, time.Second) {
 		t.young, t.old, t.turnedAt = make(map[string]lastPress, len(t.young)), t.young, now
 	}
-	if wait := time.UnixMilli(t.last(customer).unixMilli).Add(terms.Cooldown).Sub(now); wait > 0 && terms.Cooldown > 0 {
-		return problem.CoolingDown, min(wait, terms.Cooldown)
+	if wait := time.UnixMilli(t.last(customer).unixMilli).Add(terms.Cooldown).Sub(now); wait > 0 {
+		return problem.CoolingDown, wait
 	}
 	if !t.bucket.AllowN(now, 1) {
 		return problem.RateLimited, time.Second

@@ -1,0 +1,2 @@
+// Package salebench measures a flash sale against an empty Fiber handler. See docs/flash-sales.md.
+package salebench
