@@ -27,12 +27,17 @@ func OutlookChart(ctx context.Context, title string, outlook eta.Outlook, zone *
 
 // LineClears says when the last order that has been placed will be ready.
 func LineClears(ctx context.Context, outlook eta.Outlook, zone *time.Location) string {
-	clears := outlook.Clears.Median
-	switch {
-	case clears == 0:
+	if outlook.Clears.Median == 0 {
 		return i18n.T(ctx, "outlook.clear")
-	case clears > 12*time.Hour:
-		return i18n.T(ctx, "outlook.clears", "Time", Moment(ctx, outlook.Periods[0].From.Add(clears), zone))
 	}
-	return i18n.T(ctx, "outlook.clears", "Time", Clock(outlook.Periods[0].From.Add(clears), zone))
+	now := outlook.Periods[0].From
+	return i18n.T(ctx, "outlook.clears", "Time", ClockNear(ctx, now.Add(outlook.Clears.Median), now, zone))
+}
+
+// ClockNear is Clock, with the day too if that is not plain.
+func ClockNear(ctx context.Context, at, now time.Time, zone *time.Location) string {
+	if at.Sub(now).Abs() > 12*time.Hour {
+		return Moment(ctx, at, zone)
+	}
+	return Clock(at, zone)
 }

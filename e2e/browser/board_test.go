@@ -9,7 +9,7 @@ import (
 )
 
 // slowSpeaker speaks until the test calls finishSpeaking(), and notes what was on show and anything that was cut short.
-// The board's own waits are made brief, and its pages turn on turnPages().
+// The board does not wait between calls or hide its controls, and its pages turn on turnPages().
 var slowSpeaker = browser.Before(`{
 	window.spoken = [];
 	let speaking;
@@ -20,7 +20,7 @@ var slowSpeaker = browser.Before(`{
 	};
 	window.finishSpeaking = () => { const was = speaking; speaking = null; was.onend(); };
 	const real = setTimeout;
-	window.setTimeout = (work, ms) => real(work, ms === 2500 ? 0 : ms === 8000 && speaking ? 60000 : ms);
+	window.setTimeout = (work, ms) => real(work, ms === 2500 ? 0 : ms === 6000 || ms === 8000 && speaking ? 60000 : ms);
 	window.setInterval = work => (window.turnPages = work);
 }`)
 
@@ -28,7 +28,6 @@ func TestBoardCallsEachNumberInFullAndInTurn(t *testing.T) {
 	house := openPearlLane(t, 20)
 	placed := house.Rush(16)
 	tab := house.board(slowSpeaker)
-	tab.Keys("a")
 	tab.Press("Call numbers aloud")
 
 	tab.WaitText("#making", "1 / 2")
@@ -39,6 +38,7 @@ func TestBoardCallsEachNumberInFullAndInTurn(t *testing.T) {
 	house.finish(placed[2], placed[0], placed[1])
 	tab.WaitFor(ticketIn("ready", 2))
 	assert.Contains(t, tab.Text("#making"), "2 / 2", "a push does not turn the page back")
+	tab.Screenshot("board-calling")
 	for _, called := range []string{"1", "2", "3"} {
 		tab.WaitUntil(`spoken.length === ` + called)
 		tab.Run(`finishSpeaking()`)

@@ -15,6 +15,7 @@ import (
 	"upnext/internal/apptest"
 	"upnext/internal/order"
 	"upnext/server/api/wire"
+	"upnext/views"
 )
 
 func TestKitchenTakesAnOrderThroughAndBack(t *testing.T) {
@@ -22,7 +23,7 @@ func TestKitchenTakesAnOrderThroughAndBack(t *testing.T) {
 	tab := house.kitchen()
 	tab.WaitText("#making", "Nothing to make")
 	placed := house.fill(2)
-	tab.WaitText(ticketIn("making", 1), "Large · Less ice · Pearls")
+	assert.Equal(t, "Size Large\nLess ice\nToppings Pearls", tab.Text(ticketIn("making", 1)+" .options"))
 	tab.WaitText(ticketIn("waiting", 2), "No straw, please")
 
 	tab.Click(ticketIn("making", 1) + " .advance")
@@ -52,7 +53,8 @@ func TestKitchenCorrectsACardThatAnotherCancelled(t *testing.T) {
 	assert.Equal(t, "Undo", tab.Text("#undo"), "a refused step cannot be undone")
 
 	house.Step(placed[1].ID, "cancel")
-	tab.WaitText(".toast.failed", "Order 2 was cancelled. Stop making it.")
+	house.Step(placed[2].ID, "cancel")
+	tab.WaitText(".toast.failed", "2, 3 were cancelled. Stop making them.")
 }
 
 // touch puts the pointer down on an element, and returns what lifts it from the same spot.
@@ -157,6 +159,11 @@ func TestKitchenTakesMoneyAndReturnsIt(t *testing.T) {
 	tab.Click("#tab-waiting")
 	house.system.Clock.Advance(31 * time.Minute)
 	tab.WaitText(ticketIn("waiting", 2), "Overdue · 31 min")
+	tab.Fill("#search", "1")
+	tab.WaitText(ticketIn("found", 1), "Late · 31 min")
+	tab.Click("#found summary")
+	review(tab, "kitchen-late")
+	tab.Keys(kb.Escape)
 	tab.Press("Refund")
 	tab.Click("#confirm [value=yes]")
 	tab.Click("#tab-refunds")
@@ -169,6 +176,9 @@ func TestKitchenTakesMoneyAndReturnsIt(t *testing.T) {
 	tab.Press("Pause")
 	tab.Press("20 min")
 	tab.WaitText("#summary", "Paused until")
+	tab.Click("#tab-ended")
+	tab.WaitText(ticketIn("ended", 2), "Cancelled")
+	tab.Screenshot("kitchen-paused")
 	assert.True(t, house.Read().Paused)
 	tab.Press("Resume orders")
 	tab.WaitFor("#pause-button")
@@ -192,6 +202,8 @@ func TestKitchenSellsOutAndTakesAWalkIn(t *testing.T) {
 	tab.Click("#pick-sugar")
 	tab.WaitUntil(`document.querySelector("[value=Pudding]")?.disabled`)
 	tab.Press("Large")
+	tab.Press("No ice")
+	tab.Press("Less ice")
 	tab.Press("Pearls")
 	review(tab, "kitchen-walk-in-options")
 	tab.Press("Add")
@@ -213,6 +225,7 @@ func TestKitchenSellsOutAndTakesAWalkIn(t *testing.T) {
 	placed := house.Orders("")
 	require.Len(t, placed, 1)
 	assert.Equal(t, int64(4900), placed[0].Total)
+	assert.Equal(t, "Large · Less ice · Pearls", views.Options(placed[0].Items[1].Options))
 	assert.Equal(t, "For Wen", placed[0].Note)
 	assert.Equal(t, order.Making, placed[0].Status)
 }

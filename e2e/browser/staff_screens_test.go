@@ -37,6 +37,7 @@ func TestStaffScreensThroughADay(t *testing.T) {
 	kitchen.WaitFor(ticketIn("ready", 5))
 	board.WaitFor(ticketIn("ready", 5))
 	rider.WaitGone("#offline")
+	rider.Screenshot("rider-offers")
 	rider.Press("Take order 4")
 	rider.WaitText(ticketIn("yours", 4), "Ready now")
 	for name, tab := range screens {
@@ -51,7 +52,12 @@ func TestStaffScreensThroughADay(t *testing.T) {
 	kitchen.Screenshot("kitchen-small")
 	kitchen.Resize(browser.Phone)
 	kitchen.Screenshot("kitchen-phone")
+	kitchen.Resize(browser.Device{Width: 820, Height: 1180, Scale: 1, Mobile: true})
+	kitchen.Screenshot("kitchen-upright")
 	kitchen.Resize(browser.Tablet)
+	board.Resize(browser.Device{Width: 1080, Height: 1920, Scale: 1})
+	board.Screenshot("board-upright")
+	board.Resize(browser.TV)
 
 	for name, tab := range screens {
 		tab.Go(house.node.URL + tab.Path() + "?lang=zh-Hans")

@@ -28,4 +28,10 @@ document.addEventListener("submit", (event) => {
   });
 }, { capture: true });
 
+// A choice that may be left out is a checkbox, even where only one can be taken.
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("[data-only-one]:checked")) return;
+  for (const other of document.getElementsByName(target.name)) other.checked = other === target;
+});
+
 document.getElementById("print")?.addEventListener("click", () => print());

@@ -2,6 +2,7 @@
 import { syncFeeds } from "./feeds.js";
 
 const TYPING_MS = 150;
+const DOUBLE_TAP_MS = 600;
 const DIGITS_SETTING = "upnext.kitchen.digits";
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
@@ -9,23 +10,26 @@ const search = document.getElementById("search");
 const found = document.getElementById("found");
 const digits = document.getElementById("digits");
 
-let typing, enterPressed;
+let typing, closing, enterPressed;
 
 const focusCard = (card) => (card?.querySelector(".advance") ?? card)?.focus();
 
-function showResults() {
+function follow(text) {
   clearTimeout(typing);
-  const text = search.value.trim();
+  clearTimeout(closing);
+  closing = undefined;
   if (found.firstElementChild?.dataset.text !== text) found.replaceChildren();
   if (text) found.dataset.feed = `${found.dataset.search}?${new URLSearchParams({ q: text })}`;
   else delete found.dataset.feed;
   syncFeeds();
 }
 
+const showResults = () => follow(search.value.trim());
+
 function clearSearch() {
   search.value = "";
   enterPressed = false;
-  showResults();
+  follow("");
 }
 
 function goToResult() {
@@ -35,6 +39,7 @@ function goToResult() {
 }
 
 search.addEventListener("input", () => {
+  if (closing) follow("");
   enterPressed = false;
   clearTimeout(typing);
   typing = setTimeout(showResults, TYPING_MS);
@@ -46,11 +51,13 @@ search.form.addEventListener("submit", (event) => {
   goToResult();
 });
 found.addEventListener("upnext:morphed", goToResult);
-// The results close with their button, so that a second tap cannot take the order a second step.
+// The results stand still for a moment and then close, so that a double tap neither takes the order a second step
+// nor lands on a card beneath.
 found.addEventListener("submit", ({ target: form }) => {
   if (form.dataset.confirm) form.addEventListener("upnext:done", clearSearch, { once: true });
-  else setTimeout(clearSearch);
+  else closing ??= setTimeout(clearSearch, DOUBLE_TAP_MS);
 });
+found.addEventListener("upnext:frame", (event) => closing && event.preventDefault());
 
 const shownCards = () => [...document.querySelectorAll("#line .ticket:not(.gone)")].filter((card) => card.offsetParent);
 

@@ -44,6 +44,16 @@ const read = (root) => ({
 });
 
 let known = read(line);
+let warning = { numbers: [] };
+
+// One warning names them all, since a pile of them would cover the cards.
+function warnToStop(numbers) {
+  if (warning.element?.isConnected) numbers = [...warning.numbers, ...numbers];
+  warning.element?.remove();
+  toast(t("kitchen.stop_making", { Count: numbers.length, Number: numbers.join(", ") }), { failed: true });
+  warning = { numbers, element: document.getElementById("toasts").lastElementChild };
+  ring("call");
+}
 
 line.addEventListener("upnext:frame", ({ detail }) => {
   const latest = read(document.createRange().createContextualFragment(detail));
@@ -51,11 +61,8 @@ line.addEventListener("upnext:frame", ({ detail }) => {
     announce(t("kitchen.new_order"));
     ring("order");
   }
-  for (const [id, number] of known.making) {
-    if (!latest.cancelled.has(id) || latest.making.has(id)) continue;
-    toast(t("kitchen.stop_making", { Number: number }), { failed: true });
-    ring("call");
-  }
+  const stopped = [...known.making].filter(([id]) => latest.cancelled.has(id) && !latest.making.has(id));
+  if (stopped.length > 0) warnToStop(stopped.map(([, number]) => number));
   known = latest;
 });
 

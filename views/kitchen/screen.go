@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"upnext/internal/eta"
@@ -76,6 +77,12 @@ func ToMake(items []order.Item) []order.Item {
 		return slices.DeleteFunc(slices.Clone(items), isMembership)
 	}
 	return items
+}
+
+// needsGroup reports whether a choice needs its group's name before it: "50%" could be sugar or ice, but "Less ice" is plain.
+func needsGroup(options []order.Option, i int) bool {
+	option := options[i]
+	return (i == 0 || options[i-1].Group != option.Group) && !strings.Contains(strings.ToLower(option.Choice), strings.ToLower(option.Group))
 }
 
 // called is what staff and the customer call an order: its pickup number or, until it is paid, its code.

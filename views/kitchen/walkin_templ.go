@@ -357,7 +357,7 @@ func options(t Till, product menu.Product) templ.Component {
 		}
 		for n, group := range product.Options {
 			in := groupInput(n, group)
-			in.Attrs = templ.Attributes{"form": "cart"}
+			in.Attrs = templ.Attributes{"form": "cart", "data-only-one": group.Most == 1}
 			templ_7745c5c3_Err = views.Chips(in, t.groupChoices(ctx, group)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -15,6 +15,9 @@ import (
 	"upnext/views/i18n"
 )
 
+// offersAboveChart fill the first screen of a phone.
+const offersAboveChart = 4
+
 // Stores are a rider's, and those of them that the page shows.
 type Stores struct {
 	All []store.Store
@@ -46,20 +49,24 @@ type Delivery struct {
 	order.Order
 	From                       store.Store
 	ArriveAt, Earliest, Latest time.Time
+	now                        time.Time
 }
 
 // NewDelivery times an order. ReadyIn is zero if it is not in the line, or its joining has yet to reach this node.
 func NewDelivery(o order.Order, from store.Store, readyIn order.Promise, now time.Time) Delivery {
-	switch {
-	case !o.Status.InLine():
-		return Delivery{Order: o, From: from, ArriveAt: o.ReadyAt}
-	case readyIn == order.Promise{}:
-		readyIn, now = o.Told, o.PaidAt
+	d, told := Delivery{Order: o, From: from, ArriveAt: o.ReadyAt, now: now}, now
+	if readyIn == (order.Promise{}) {
+		readyIn, told = o.Told, o.PaidAt
 	}
-	return Delivery{o, from, now.Add(readyIn.Median), now.Add(readyIn.Low), now.Add(readyIn.High)}
+	if o.Status.InLine() {
+		d.ArriveAt, d.Earliest, d.Latest = told.Add(readyIn.Median), told.Add(readyIn.Low), told.Add(readyIn.High)
+	}
+	return d
 }
 
-func (d Delivery) clock(at time.Time) string { return views.Clock(at, d.From.Zone()) }
+func (d Delivery) clock(ctx context.Context, at time.Time) string {
+	return views.ClockNear(ctx, at, d.now, d.From.Zone())
+}
 
 func (d Delivery) action(name string) string { return "/rider/orders/" + d.ID + "/" + name }
 

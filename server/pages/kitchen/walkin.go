@@ -34,10 +34,7 @@ func (a *area) showTill(r *web.Request, s store.Store) error {
 	if sku := r.Query("add"); sku != "" {
 		till.Choosing = productCalled(products, sku)
 	}
-	// What has sold out since it was added must not lock the rest of the cart.
-	for till.Bill, err = priceCart(till.Cart, products); err != nil; till.Bill, err = priceCart(till.Cart, products) {
-		till.Cart = withoutFirstRefused(till.Cart, products)
-	}
+	till.Cart, till.Bill = stillOnSale(till.Cart, products)
 	return r.Render(view.TillPage(till))
 }
 
@@ -106,13 +103,15 @@ func priceCart(cart menu.Cart, products []menu.Product) (order.Bill, error) {
 	}, false)
 }
 
-func withoutFirstRefused(cart menu.Cart, products []menu.Product) menu.Cart {
-	for i := range cart {
-		if _, err := priceCart(cart[:i+1], products); err != nil {
-			return slices.Delete(cart, i, i+1)
+// stillOnSale drops the lines that have sold out since they were added, which would otherwise lock the whole cart.
+func stillOnSale(cart menu.Cart, products []menu.Product) (kept menu.Cart, bill order.Bill) {
+	for _, line := range cart {
+		longer := append(slices.Clip(kept), line)
+		if priced, err := priceCart(longer, products); err == nil {
+			kept, bill = longer, priced
 		}
 	}
-	return cart
+	return kept, bill
 }
 
 func (a *area) placeWalkIn(r *web.Request, s store.Store) error {
