@@ -134,8 +134,8 @@ func newPlot(outcomes []report.Outcome) plot {
 }
 
 func (p plot) ticks() (ticks []time.Duration) {
-	for step := range time.Duration(plotSteps + 1) {
-		ticks = append(ticks, p.top/plotSteps*step)
+	for tick := time.Duration(0); tick <= p.top; tick += p.top / plotSteps {
+		ticks = append(ticks, tick)
 	}
 	return ticks
 }
