@@ -127,9 +127,27 @@ func (tab *Tab) click(what, selector, condition string) {
 	const reachable = `(e.scrollIntoView({block: "nearest", inline: "nearest"}), box = e.getBoundingClientRect(),
 		at = [box.x + box.width / 2, box.y + box.height / 2], e.contains(document.elementFromPoint(...at)))`
 	found := visible(selector, condition+` && !e.disabled && !e.closest("[aria-busy]") && `+reachable)
-	at := await[[2]float64](tab, what+" to be clickable", "((box, at) => "+found+" && at)()")
-	must(tab, chromedp.MouseClickXY(at[0], at[1]))
+	for range mostAims {
+		at := await[[2]float64](tab, what+" to be clickable", "((box, at, e) => (e = "+found+") && ("+guardClick+", at))()")
+		must(tab, chromedp.MouseClickXY(at[0], at[1]))
+		// An error means that the click has led to another page.
+		if missed, err := run(tab, chromedp.Evaluate[bool](`window.aim?.abort(), window.aim?.missed === true`)); err != nil || !missed {
+			return
+		}
+	}
+	require.FailNow(tab.t, what+" keeps moving")
 }
+
+const mostAims = 5
+
+// guardClick drops the next click unless it lands on e, since a live page can move between the aim and the click.
+const guardClick = `window.aim = new AbortController(),
+	addEventListener("pointerdown", () => (aim.missed = true), {capture: true, signal: aim.signal}),
+	addEventListener("click", event => {
+		aim.abort();
+		aim.missed = !e.contains(event.target) || e.closest("[aria-busy]") !== null;
+		if (aim.missed) event.preventDefault(), event.stopImmediatePropagation();
+	}, {capture: true, signal: aim.signal})`
 
 // Fill replaces a field's text by typing.
 func (tab *Tab) Fill(selector, text string) {
