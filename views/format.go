@@ -52,7 +52,7 @@ func Options(options []order.Option) string {
 }
 
 // Tone is a colour with a meaning. It is an alias, because a class list takes only templ's own types.
-type Tone = templ.ConstantCSSClass
+type Tone = templ.ConstantCSSClass //nolint:staticcheck // A plain string would let any text be a tone.
 
 // The tones.
 const (

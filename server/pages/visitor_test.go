@@ -7,6 +7,7 @@ import (
 	"net/http/cookiejar"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -61,8 +62,8 @@ func (v visitor) get(path string) answer {
 func (v visitor) post(path string, fields ...string) answer {
 	v.t.Helper()
 	form := url.Values{}
-	for i := 0; i < len(fields); i += 2 {
-		form.Add(fields[i], fields[i+1])
+	for field := range slices.Chunk(fields, 2) {
+		form.Add(field[0], field[1])
 	}
 	return v.with("Content-Type", "application/x-www-form-urlencoded").send(http.MethodPost, path, form.Encode())
 }

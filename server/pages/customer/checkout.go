@@ -41,7 +41,7 @@ func (h handlers) price(r *web.Request, page *view.Basket) error {
 		offer, err = h.quote(r, page.Store.ID, view.Cart{Lines: page.Cart.Lines})
 	}
 	if page.Refusal = problem.As(unplaced(err)); page.Refusal != nil {
-		return nil
+		return nil //nolint:nilerr // The page shows the refusal.
 	}
 	page.Offer = offer
 	return err
