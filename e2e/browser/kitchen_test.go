@@ -92,6 +92,7 @@ func TestKitchenCardsStayUnderTheFinger(t *testing.T) {
 	tab.WaitFor(ticketIn("making", 4))
 	tab.WaitFor(`#making .gone[data-number="1"]`)
 	assert.Equal(t, second, placeOf(2), "the next card has not slid under the hand")
+	assert.Equal(t, "Ready\n1", tab.Text("#tab-ready"), "the counts do not wait")
 
 	tab.Run(`runTimers()`)
 	assert.Equal(t, first, placeOf(2), "the gap closes once the hands are off")

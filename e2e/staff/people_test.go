@@ -3,8 +3,6 @@ package staff_test
 import (
 	"io"
 	"net/http"
-	"net/url"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -32,12 +30,11 @@ func hire(t testing.TB, node *apptest.Node, name string, role account.Role, stor
 func (p person) cookie() http.Header { return http.Header{"Cookie": {"upnext_staff=" + p.Token}} }
 
 // send asks as a page's script does.
-func (p person) send(t testing.TB, method, path string, form url.Values) (status int, body string) {
+func (p person) send(t testing.TB, method, path string) (status int, body string) {
 	t.Helper()
-	request := apptest.Must(http.NewRequestWithContext(t.Context(), method, p.node.URL+path, strings.NewReader(form.Encode())))(t)
+	request := apptest.Must(http.NewRequestWithContext(t.Context(), method, p.node.URL+path, http.NoBody))(t)
 	request.Header = p.cookie()
 	request.Header.Set("Upnext-Script", "1")
-	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 	request.Close = true
 	response, err := http.DefaultClient.Do(request)
 	require.NoError(t, err)
@@ -47,7 +44,7 @@ func (p person) send(t testing.TB, method, path string, form url.Values) (status
 
 func (p person) read(t testing.TB, path string) string {
 	t.Helper()
-	status, body := p.send(t, http.MethodGet, path, nil)
+	status, body := p.send(t, http.MethodGet, path)
 	require.Equal(t, http.StatusOK, status, body)
 	return body
 }

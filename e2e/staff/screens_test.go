@@ -98,7 +98,7 @@ func TestRiderSeesTheirStoresDeliveriesByReadyTime(t *testing.T) {
 		})
 		assert.Equal(t, "offer-"+late.ID, offers("/rider?store=lane"))
 
-		status, _ := ana.send(t, "POST", "/rider/orders/"+ready.ID+"/take", nil)
+		status, _ := ana.send(t, "POST", "/rider/orders/"+ready.ID+"/take")
 		require.Equal(t, http.StatusOK, status)
 		assert.Equal(t, []string{"Ready Road"}, regexp.MustCompile(`\w+ Road`).FindAllString(ana.read(t, "/rider/feed"), -1))
 	})
@@ -118,7 +118,7 @@ func TestScreensRefuseThoseWhoDoNotWorkThere(t *testing.T) {
 			person
 			status int
 		}{{rider, http.StatusForbidden}, {neighbour, http.StatusForbidden}, {person{node: node}, http.StatusUnauthorized}} {
-			status, _ := c.send(t, method, "/s/lane/kitchen"+path, nil)
+			status, _ := c.send(t, method, "/s/lane/kitchen"+path)
 			assert.Equal(t, c.status, status, "%s by %q", route, c.Principal.Name)
 		}
 	}
@@ -129,7 +129,7 @@ func TestScreensRefuseThoseWhoDoNotWorkThere(t *testing.T) {
 		{neighbour, "GET", "/s/quay/kitchen/slip/" + placed.ID}, {neighbour, "POST", "/s/quay/kitchen/orders/" + placed.ID + "/ready"},
 		{neighbour, "GET", "/rider"}, {rider, "GET", "/rider/feed?store=quay"},
 	} {
-		status, _ := c.send(t, c.method, c.path, nil)
+		status, _ := c.send(t, c.method, c.path)
 		assert.Equal(t, http.StatusForbidden, status, c.path)
 	}
 }
@@ -139,7 +139,7 @@ func TestTillKeepsWhatItCanOfACart(t *testing.T) {
 	store, mei := system.Store(t, "lane", 1), hire(t, system.Node(0), "mei", account.Staff, "lane")
 	store.SetStock(2)
 	till := func(cart, change string) (int, string) {
-		return mei.send(t, "GET", "/s/lane/kitchen/walk-in?cart="+url.QueryEscape(cart)+"&"+change, nil)
+		return mei.send(t, "GET", "/s/lane/kitchen/walk-in?cart="+url.QueryEscape(cart)+"&"+change)
 	}
 
 	_, html := till(`[{"sku":"tea","quantity":2}]`, "more=0")

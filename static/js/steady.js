@@ -9,6 +9,7 @@ const overlap = (a, b) => a.left < b.right && b.left < a.right && a.top < b.bott
 /**
  * Takes over the frames of `feed`, whose `cards` (a selector) each have an id and a parent with an id.
  * For `handsOnMs` after a touch, a card that leaves gets the class "gone" and keeps its place, and new ones go last.
+ * Of the rest, only elements with an id and `data-fixed-size` change meanwhile.
  * `onMisTap` is called instead of a tap on a card that has just taken another's place.
  */
 export function keepSteady(feed, cards, { handsOnMs, onMisTap }) {
@@ -35,6 +36,7 @@ export function keepSteady(feed, cards, { handsOnMs, onMisTap }) {
       const list = document.getElementById(card.parentElement.id);
       if (!document.getElementById(card.id)) list?.append(card);
     }
+    for (const part of next.querySelectorAll("[data-fixed-size]")) morph(document.getElementById(part.id), part.innerHTML);
   }
 
   function touched({ target }) {
