@@ -54,7 +54,7 @@ func TestMetricsNeedAKey(t *testing.T) {
 	} {
 		assert.Equal(t, status, Must(node.Root.As(token).Send(t.Context(), "GET", "/metrics", nil))(t).Status, token)
 	}
-	Refused(node.Root.As("for-prometheus").Store(t.Context(), store.ID))(t, problem.Unauthorized)
+	_ = Refused(node.Root.As("for-prometheus").Store(t.Context(), store.ID))(t, problem.Unauthorized)
 }
 
 func TestMetricsFollowARush(t *testing.T) {
@@ -78,7 +78,7 @@ func TestMetricsFollowARush(t *testing.T) {
 		system.Clock.Advance(time.Hour)
 		store.Step(orders[1].ID, "ready")
 		store.Await(orders[3].ID, order.Making, 0)
-		Refused(node.Root.Store(t.Context(), "unknown"))(t, problem.NotFound)
+		_ = Refused(node.Root.Store(t.Context(), "unknown"))(t, problem.NotFound)
 
 		var judged eta.Accuracy
 		for _, made := range Must(node.DB.Orders(t.Context(), store.ID, order.Ready, 0, 10))(t) {

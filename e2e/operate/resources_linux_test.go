@@ -3,6 +3,7 @@ package operate
 import (
 	"database/sql"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"os"
@@ -55,10 +56,16 @@ func flood(connections []connection, data []byte) {
 	sending.Wait()
 }
 
+func (c connection) frame() ws.Frame {
+	c.t.Helper()
+	header := Must(ws.ReadHeader(c.reader))(c.t)
+	return ws.Frame{Header: header, Payload: Must(io.ReadAll(io.LimitReader(c.reader, header.Length)))(c.t)}
+}
+
 func (c connection) closeCode() ws.StatusCode {
 	c.t.Helper()
 	for {
-		if frame := Must(ws.ReadFrame(c.reader))(c.t); frame.Header.OpCode == ws.OpClose {
+		if frame := c.frame(); frame.Header.OpCode == ws.OpClose {
 			code, _ := ws.ParseCloseFrameData(frame.Payload)
 			return code
 		}
@@ -138,7 +145,7 @@ func TestReadersThatStopReadingDelayNobodyAndHaveNoBacklog(t *testing.T) {
 	step("cancel", order.Cancelled)
 
 	frames := 1
-	for !strings.Contains(string(Must(ws.ReadFrame(stalled[0].reader))(t).Payload), "cancelled") {
+	for !strings.Contains(string(stalled[0].frame().Payload), "cancelled") {
 		frames++
 	}
 	t.Logf("a reader that returned got %d of %d frames", frames, 2*rounds+2)

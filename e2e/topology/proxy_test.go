@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -54,11 +55,11 @@ func startProxy(t *testing.T, firstNode, secondNode string, changes ...string) p
 func copyChanged(t *testing.T, dir, name string, changes ...string) {
 	t.Helper()
 	text := string(Must(os.ReadFile(testenv.InCheckout("deploy", "nginx", name)))(t))
-	for i := 0; i < len(changes); i += 2 {
-		require.Contains(t, text, changes[i])
-		text = strings.ReplaceAll(text, changes[i], changes[i+1])
+	for change := range slices.Chunk(changes, 2) {
+		require.Contains(t, text, change[0])
+		text = strings.ReplaceAll(text, change[0], change[1])
 	}
-	require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600)) //nolint:gosec // The test's own folder.
+	require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(text), 0o600))
 }
 
 func (p proxy) accessLog(t *testing.T) string {

@@ -30,7 +30,7 @@ func TestRedisWithReplicas(t *testing.T) {
 
 			t.Run("it takes the password and a trusted certificate", func(t *testing.T) {
 				require.NoError(t, ping(t, url))
-				assert.ErrorContains(t, ping(t, strings.Replace(url, "default:", "default:wrong", 1)), "WRONGPASS")
+				require.ErrorContains(t, ping(t, strings.Replace(url, "default:", "default:wrong", 1)), "WRONGPASS")
 				untrusting, _, _ := strings.Cut(url, "&ca_file=")
 				assert.ErrorContains(t, ping(t, untrusting), "certificate")
 			})

@@ -69,7 +69,7 @@ func parseTarget(raw string) (target, error) {
 }
 
 func readAuthorities(path string) (*x509.CertPool, error) {
-	pem, err := os.ReadFile(path) //nolint:gosec // The operator names the file.
+	pem, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
