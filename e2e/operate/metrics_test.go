@@ -102,6 +102,18 @@ func TestMetricsFollowARush(t *testing.T) {
 	})
 }
 
+func TestMetricsCountASalesPresses(t *testing.T) {
+	system := Embedded(t)
+	sale := system.Sale(t, "noon", 1)
+	sale.Win(0, "amy")
+	for _, late := range []string{"bo", "cy"} {
+		_ = Refused(sale.Press(0, late))(t, problem.SoldOut)
+	}
+	assert.Subset(t, scrape(t, system.Node(0).Root), map[string]float64{
+		`upnext_sale_presses_total{outcome="claimed"}`: 1, `upnext_sale_presses_total{outcome="sold_out"}`: 2,
+	})
+}
+
 func TestMetricsShowTrouble(t *testing.T) {
 	system := Cluster(t, 1)
 	node, store := system.Node(0), system.Store(t, "tea", 1)

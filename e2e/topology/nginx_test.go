@@ -53,6 +53,19 @@ func TestNginxBeforeTwoNodes(t *testing.T) {
 			assert.Equal(t, cached, first == second, url)
 		}
 	})
+	t.Run("a sale's page is cached for all who read one language", func(t *testing.T) {
+		system.Sale(t, "noon", 5)
+		read := func(name, value string) (page, id string) {
+			return get(t, http.DefaultClient, front.URL+"/sale/noon", http.Header{name: {value}})
+		}
+		_, amy := read("Cookie", "upnext_customer=amy")
+		_, bo := read("Cookie", "upnext_customer=bo")
+		assert.Equal(t, amy, bo)
+		for name, value := range map[string]string{"Cookie": "upnext_language=zh-Hans", "Accept-Language": "zh-CN"} {
+			page, _ := read(name, value)
+			assert.Contains(t, page, `<html lang="zh-Hans"`)
+		}
+	})
 	t.Run("the proxy takes the largest body that a node does, and refuses more in a node's words", func(t *testing.T) {
 		body := func(size int) []byte { return []byte(`{"limit":1}` + strings.Repeat(" ", size-len(`{"limit":1}`))) }
 		const path = "/api/v1/stores/tea"

@@ -15,6 +15,7 @@ import (
 	"upnext/internal/client"
 	"upnext/internal/line/linetest"
 	"upnext/internal/order"
+	"upnext/internal/problem"
 	"upnext/internal/redisconn"
 	"upnext/internal/testenv"
 	"upnext/server/api/wire"
@@ -54,6 +55,9 @@ func failOver(t *testing.T, stack *testenv.Stack, url string) {
 	last := follow(t, there.Root, orders[5].ID)
 	last.awaitPosition(5)
 
+	sale := system.Sale(t, "noon", 2)
+	sale.Win(0, "amy")
+
 	primary := primaryOf(t, here)
 	stack.Do("kill", stack.ServerAt(primary))
 	killed := time.Now()
@@ -74,6 +78,9 @@ func failOver(t *testing.T, stack *testenv.Stack, url string) {
 	last.awaitPosition(3)
 	recorded := Must(here.DB.Snapshot(t.Context(), store.ID))(t)
 	assert.Equal(t, recorded, Must(there.Line.Snapshot(t.Context(), store.ID))(t))
+
+	sale.Win(1, "bo")
+	_ = Refused(sale.Press(0, "cy"))(t, problem.SoldOut)
 }
 
 // primaryOf returns the address of the Redis server that holds the line of the store "tea".

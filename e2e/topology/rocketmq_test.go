@@ -25,22 +25,26 @@ func TestRocketMQWithAccessKeysAndTwoNameServers(t *testing.T) {
 
 	// With no catch-up from the log, only the broker can bring a waiting order to its line.
 	system := Cluster(t, 1, withSecret(config.SecretKey), NoCatchUp)
-	node, store := system.Node(0), system.Store(t, "tea", 1)
-	orders := store.Rush(3)
-	store.Step(orders[0].ID, "ready")
-	store.Await(orders[1].ID, order.Making, 0)
+	node := system.Node(0)
+	stored := func() int64 { return brokertest.Stored(t, node.Broker, node.Topic(app.EventsTopic)) }
+	requireLineMoves := func(storeID string) {
+		before, store := stored(), system.Store(t, storeID, 1)
+		orders := store.Rush(2)
+		store.Step(orders[0].ID, "ready")
+		// The first send to a broker that has just started can time out. A later message then shows the gap.
+		Eventually(t, "the waiting order starts", func() bool {
+			store.Place(Prepaid(1))
+			return store.Order(orders[1].ID).Status == order.Making
+		})
+		assert.Greater(t, stored(), before)
+	}
+	requireLineMoves("with-both")
 
 	stack.Do("kill", "namesrv")
 	node.Stop()
 	node.Start()
 	node.AwaitHealth()
-	stored := func() int64 { return brokertest.Stored(t, node.Broker, node.Topic(app.EventsTopic)) }
-	before := stored()
-	newcomer := store.Place(Prepaid(1))
-	store.Step(orders[1].ID, "ready")
-	store.Step(orders[2].ID, "cancel")
-	store.Await(newcomer.ID, order.Making, 0)
-	assert.Greater(t, stored(), before)
+	requireLineMoves("with-the-second")
 
 	t.Run("with a wrong secret the node says so, and the shop works", func(t *testing.T) {
 		env := ClusterEnv(t)
