@@ -52,7 +52,7 @@ func New(config Config) *fiber.App {
 		EnableIPValidation:           true,
 	})
 	if config.API != nil {
-		config.API.MountShedding(app)
+		app.Server().Handler = config.API.ShedPresses(app.Server().Handler)
 	}
 	app.Use(recover.New(recover.Config{EnableStackTrace: true, StackTraceHandler: logPanic}), identify, refuseCompressed)
 	if len(config.TrustedProxies) > 0 {

@@ -104,14 +104,14 @@ func (a *API) admit(c *fiber.Ctx) error {
 
 // Authenticate returns the holder of the request's bearer token, or problem.Unauthorized.
 func (a *API) Authenticate(c *fiber.Ctx) (account.Principal, error) {
-	token, sent := bearer(c)
+	token, sent := bearer(c.Get(fiber.HeaderAuthorization))
 	if !sent {
 		return account.Principal{}, problem.New(problem.Unauthorized, "send a key or token as Authorization: Bearer")
 	}
 	return a.Access.Bearer(c.UserContext(), token)
 }
 
-func bearer(c *fiber.Ctx) (token string, sent bool) {
-	scheme, token, _ := strings.Cut(c.Get(fiber.HeaderAuthorization), " ")
+func bearer(authorization string) (token string, sent bool) {
+	scheme, token, _ := strings.Cut(authorization, " ")
 	return strings.TrimSpace(token), strings.EqualFold(scheme, "Bearer")
 }

@@ -39,7 +39,7 @@ func (a *API) GetOutlook(c *fiber.Ctx, storeID string) error {
 // The socket closes when that credential stops working.
 func (a *API) WatchOutlook(c *fiber.Ctx) error {
 	storeID := c.Params("store")
-	token, sent := bearer(c)
+	token, sent := bearer(c.Get(fiber.HeaderAuthorization))
 	if !sent {
 		token = web.StaffToken(c)
 	}

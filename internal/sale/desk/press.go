@@ -51,8 +51,8 @@ func checkAccount(v *view, by account.Principal) error {
 	return nil
 }
 
-// Shed refuses a press on a sale that has no tokens or is interrupted, from memory, as Press would. It never waits.
-// It returns an empty code, and has done nothing, if the press needs Press.
+// Shed refuses a press on a sale that has no tokens or is interrupted, from memory, as Press would. It never waits,
+// and keeps none of its arguments. It returns an empty code, and has done nothing, if the press needs Press.
 func (d *Desk) Shed(id, pass, token string) (code problem.Code, retryAfter time.Duration) {
 	kept, _ := d.booths.Load(id)
 	b, known := kept.(*booth)

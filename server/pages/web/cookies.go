@@ -12,9 +12,11 @@ import (
 	"upnext/views/i18n"
 )
 
+// CustomerCookie holds the token of the browser's customer.
+const CustomerCookie = "upnext_customer"
+
 const (
 	staffCookie    = "upnext_staff"
-	customerCookie = "upnext_customer"
 	languageCookie = "upnext_language"
 	flashCookie    = "upnext_flash"
 
@@ -43,7 +45,7 @@ func (r *Request) identify() (err error) {
 	if r.Staff, err = r.holderOf(staffCookie); err != nil {
 		return err
 	}
-	if r.Customer, err = r.holderOf(customerCookie); err != nil {
+	if r.Customer, err = r.holderOf(CustomerCookie); err != nil {
 		return err
 	}
 	if r.Staff.Anonymous() {
@@ -88,7 +90,7 @@ func (r *Request) SignOut(role account.Role) error {
 func (r *Request) keep(role account.Role, session access.SignedIn) {
 	cookie, slot := staffCookie, &r.Staff
 	if role == account.Customer {
-		cookie, slot = customerCookie, &r.Customer
+		cookie, slot = CustomerCookie, &r.Customer
 	}
 	*slot = session.Principal
 	r.Remember(cookie, session.Token, "/", longestCookie)

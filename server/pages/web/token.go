@@ -2,8 +2,5 @@ package web
 
 import "github.com/gofiber/fiber/v2"
 
-// CustomerToken returns the token of the browser's customer, unchecked, or "".
-func CustomerToken(c *fiber.Ctx) string { return c.Cookies(customerCookie) }
-
 // StaffToken returns the token of the browser's staff sign-in, for a socket: a browser cannot give one a header.
 func StaffToken(c *fiber.Ctx) string { return c.Cookies(staffCookie) }
