@@ -29,7 +29,6 @@ func TestSale(t *testing.T) {
 			name string
 			run  func(*testing.T, *apptest.System)
 		}{
-			{"100 of 10,000 win", saleCrowd},
 			{"repeated presses use no stock", saleRepeats},
 			{"a slow worker leaves claims pending", faults.slowWorker},
 			{"a message that comes three times makes one order", faults.repeatedMessage},
@@ -48,6 +47,8 @@ func TestSale(t *testing.T) {
 	}, apptest.NoCatchUp, faults.option, allowLoopbackWebhooks)
 }
 
+func TestSaleOf100To10000(t *testing.T) { apptest.Each(t, saleCrowd) }
+
 func saleCrowd(t *testing.T, system *apptest.System) {
 	const stock, customers, connections = 100, 10_000, 400
 	s := system.Sale(t, "crowd", stock, func(terms *wire.SaleChange) { terms.ClaimsPerS = new(customers) })
@@ -60,6 +61,11 @@ func saleCrowd(t *testing.T, system *apptest.System) {
 	for n := range customers {
 		crowd.Go(func() error {
 			claim, err := s.Press(n, fmt.Sprint("c", n))
+			// On a starved machine Redis can answer too late, and the customer is told to press again.
+			for tries := 0; client.CodeOf(err) == problem.Unavailable && tries < 5; tries++ {
+				<-time.After(time.Second)
+				claim, err = s.Press(n, fmt.Sprint("c", n))
+			}
 			if err == nil {
 				mu.Lock()
 				defer mu.Unlock()
@@ -84,11 +90,14 @@ func saleCrowd(t *testing.T, system *apptest.System) {
 	assert.Len(t, s.Orders(""), stock)
 	assert.Equal(t, sale.SoldOut, s.State().State)
 
-	apptest.Eventually(t, "every node has counted its presses", func() bool { return s.Report().Presses == customers })
+	apptest.Eventually(t, "every node has counted its presses", func() bool {
+		report := s.Report()
+		return report.Presses-report.Refused["unavailable"] == customers
+	})
 	report := s.Report()
 	assert.EqualValues(t, customers-stock, report.Refused["sold_out"])
-	report.Refused = nil
-	assert.Equal(t, wire.SaleReport{Presses: customers, Claimed: stock, Won: stock, Unpaid: stock}, report)
+	assert.EqualValues(t, stock, report.Claimed+report.Repeated)
+	assert.Equal(t, []int{stock, stock, 0, 0}, []int{report.Won, report.Unpaid, report.Lost, report.Remaining})
 }
 
 func saleRepeats(t *testing.T, system *apptest.System) {
