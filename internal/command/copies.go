@@ -2,6 +2,7 @@ package command
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"upnext/internal/app"
@@ -17,7 +18,7 @@ type Backup struct {
 
 // Run makes the backup.
 func (b *Backup) Run(ctx context.Context, console Console) error {
-	return runCopy(console, "Backed up", "", func(progress app.Progress) (record.Copied, error) { return b.Backup(ctx, b.File, progress) })
+	return runCopy(ctx, console, "Backed up", "", func(progress app.Progress) (record.Copied, error) { return b.Backup(ctx, b.File, progress) })
 }
 
 // Restore puts a backup back.
@@ -30,7 +31,7 @@ type Restore struct {
 // Run restores the backup.
 func (r *Restore) Run(ctx context.Context, console Console) error {
 	const next = " Once it is serving, reload the screens that were open."
-	return runCopy(console, "Restored", next, func(progress app.Progress) (record.Copied, error) { return r.Restore(ctx, r.File, progress) })
+	return runCopy(ctx, console, "Restored", next, func(progress app.Progress) (record.Copied, error) { return r.Restore(ctx, r.File, progress) })
 }
 
 // MoveToPostgres takes an embedded shop to a cluster's database.
@@ -41,13 +42,16 @@ type MoveToPostgres struct {
 // Run moves the shop.
 func (m *MoveToPostgres) Run(ctx context.Context, console Console) error {
 	const next = " The data folder is as it was; do not serve its database again."
-	return runCopy(console, "Moved", next, func(progress app.Progress) (record.Copied, error) { return m.MoveToPostgres(ctx, progress) })
+	return runCopy(ctx, console, "Moved", next, func(progress app.Progress) (record.Copied, error) { return m.MoveToPostgres(ctx, progress) })
 }
 
-func runCopy(console Console, did, next string, work func(app.Progress) (record.Copied, error)) error {
+func runCopy(ctx context.Context, console Console, did, next string, work func(app.Progress) (record.Copied, error)) error {
 	bar := newProgress(console, "rows")
 	copied, err := work(bar.show)
 	bar.clear()
+	if err != nil && ctx.Err() != nil {
+		return errors.New("interrupted before the copy was finished")
+	}
 	if err == nil {
 		fmt.Fprintf(console.Out, "%s %d rows of %d tables, and checked each.%s\n", did, copied.Rows, copied.Tables, next)
 	}
