@@ -143,8 +143,8 @@ func (w *world) prepare(r route, body string) (string, string) {
 	if r.path == api+"/customers" {
 		target += "?name=mei"
 	}
-	if strings.Contains(body, ":order") {
-		body = strings.Replace(body, ":order", w.newOrder(), 1)
+	if field, named := strings.CutSuffix(body, ":order"); named {
+		body = field + w.newOrder()
 	}
 	return target, body
 }
@@ -221,7 +221,8 @@ func (w *world) try(by caller, r route, target, body string, header http.Header)
 		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 		request.Header.Set("Upnext-Script", "1")
 	}
-	response := Must(http.DefaultTransport.RoundTrip(request))(w.t)
+	response, err := http.DefaultTransport.RoundTrip(request)
+	require.NoError(w.t, err)
 	defer response.Body.Close()
 	if response.StatusCode != http.StatusSwitchingProtocols {
 		_, _ = io.Copy(io.Discard, response.Body)
