@@ -1,6 +1,7 @@
 package operate
 
 import (
+	"net/http"
 	"os"
 	"regexp"
 	"strings"
@@ -10,8 +11,20 @@ import (
 	"github.com/stretchr/testify/require"
 
 	. "upnext/internal/apptest"
+	"upnext/internal/client"
 	"upnext/internal/testenv"
+	"upnext/server/api/wire"
 )
+
+func TestBlankVariablesAreUnsetAndTheRootKeyIsTrimmed(t *testing.T) {
+	node := testenv.Serve(t, map[string]string{
+		"UPNEXT_DATA_DIR": t.TempDir(), "UPNEXT_ADMIN_KEY": RootKey + "\n",
+		"UPNEXT_DEFAULT_LIMIT": "", "UPNEXT_TIME_ZONE": "", "UPNEXT_ROLE": "", "UPNEXT_QUOTE_LIFE": "",
+	})
+	made := Must(client.Call[wire.Store](t.Context(), RootAt(node.URL), http.MethodPut, "/stores/north", wire.StoreChange{Name: new("North")}))(t)
+	assert.Equal(t, 100, made.Limit)
+	assert.Equal(t, "UTC", made.TimeZone)
+}
 
 func TestEverySettingIsInTheManual(t *testing.T) {
 	manual := string(Must(os.ReadFile(testenv.InCheckout("docs", "operations.md")))(t))

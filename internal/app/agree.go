@@ -33,7 +33,8 @@ func (a *App) agree(ctx context.Context) (err error) {
 	} else if a.Settings.Currency, err = a.DB.AgreeCurrency(ctx, wanted); err == nil && a.Settings.Currency != wanted {
 		err = fmt.Errorf("UPNEXT_CURRENCY: the wallets hold %s, so it cannot become %s", a.Settings.Currency, wanted)
 	}
-	if err != nil || a.Settings.AdminKey != "" {
+	// A key that was read from a file often ends in a newline, which no header could carry.
+	if a.Settings.AdminKey = strings.TrimSpace(a.Settings.AdminKey); err != nil || a.Settings.AdminKey != "" {
 		return err
 	}
 	return a.keepRootKey(ctx)

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -39,7 +40,7 @@ func Main(args []string, console Console) int {
 	parser := kong.Must(&commands{},
 		kong.Name("upnext"), kong.Description("A fair, live line for a shop's orders."),
 		kong.Writers(console.Out, console.Err), kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
-		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(console),
+		kong.BindTo(ctx, (*context.Context)(nil)), kong.Bind(console), kong.PostBuild(skipBlankVariables),
 	)
 	if len(args) == 0 {
 		args = []string{"--help"}
@@ -54,4 +55,18 @@ func Main(args []string, console Console) int {
 		return 1
 	}
 	return 0
+}
+
+// skipBlankVariables gives a variable that is set to nothing its default, as a template or a compose file would mean it.
+// A blank UPNEXT_LISTEN would otherwise listen on every interface.
+func skipBlankVariables(parser *kong.Kong) error {
+	return kong.Visit(parser.Model, func(node kong.Visitable, next kong.Next) error {
+		if value, isValue := node.(*kong.Value); isValue {
+			value.Tag.Envs = slices.DeleteFunc(slices.Clone(value.Tag.Envs), func(name string) bool {
+				text, set := os.LookupEnv(name)
+				return set && text == ""
+			})
+		}
+		return next(nil)
+	})
 }
