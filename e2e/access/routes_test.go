@@ -96,7 +96,7 @@ var rules = map[string]rule{
 	api + "/stores/:store/refunds":                {who: kitchen},
 	api + "/stores/:store/refunds/:id/settle":     {who: kitchen},
 	api + "/customers/:customer/orders":           {who: admins | ann},
-	api + "/customers/:customer/wallet":           {who: admins | ann},
+	api + "/customers/:customer/wallet":           {who: admins | ann | storeKey | otherKey},
 	api + "/customers/:customer/wallet/statement": {who: admins | ann},
 	api + "/customers/:customer/wallet/top-ups":   {who: admins},
 

@@ -74,6 +74,9 @@ func (p Principal) Account() string {
 	return p.Customer
 }
 
+// IsKey reports whether the caller is an API key other than the root key.
+func (p Principal) IsKey() bool { return strings.HasPrefix(p.Subject, keyPrefix) }
+
 // Unrestricted reports whether the caller may do everything in every store.
 func (p Principal) Unrestricted() bool { return p.Role == Admin }
 

@@ -20,9 +20,13 @@ func requireWallet(by account.Principal, customer string) error {
 	return cmp.Or(by.Require(account.Administer, ""), account.CheckCustomerID("customer", customer))
 }
 
-// Wallet returns a customer's balance and membership.
+// Wallet returns a customer's balance and membership. Any API key may read them, so that a store's till can.
 func (s *Shop) Wallet(ctx context.Context, by account.Principal, customer string) (wallet.Wallet, error) {
-	if err := requireWallet(by, customer); err != nil {
+	err := requireWallet(by, customer)
+	if by.IsKey() {
+		err = account.CheckCustomerID("customer", customer)
+	}
+	if err != nil {
 		return wallet.Wallet{}, err
 	}
 	return s.db.Wallet(ctx, customer)
