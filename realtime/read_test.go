@@ -22,7 +22,7 @@ func TestStatusJSON(t *testing.T) {
 			Status: order.Waiting, Version: 9, Ticket: 7, Number: 42, Position: 3, Delayed: true, At: at,
 			ETA: order.Promise{Median: 2 * time.Minute, Low: time.Minute, High: 3 * time.Minute},
 		},
-		`{"type":"order","status":"unpaid","version":2,"eta_s":0,"eta_low_s":0,"eta_high_s":0,"delayed":false,"at":1772452800123}`: {
+		`{"type":"order","status":"unpaid","version":2,"ticket":null,"eta_s":0,"eta_low_s":0,"eta_high_s":0,"delayed":false,"at":1772452800123}`: {
 			Status: order.Unpaid, Version: 2, At: at,
 		},
 	} {

@@ -38,6 +38,8 @@ func (s *Status) appendJSON(b []byte) []byte {
 	if s.Ticket > 0 {
 		b = field(b, `,"ticket":`, s.Ticket)
 		b = field(b, `,"number":`, int64(s.Number))
+	} else {
+		b = append(b, `,"ticket":null`...)
 	}
 	if s.Position > 0 {
 		b = field(b, `,"position":`, int64(s.Position))

@@ -17,6 +17,8 @@ type Idempotency struct {
 	Key string
 	// Fingerprint is a digest of the body, salted with the caller's key since a body may hold a password.
 	Fingerprint string
+	// Origin, if it is set, begins the links in the answer. A repeat overwrites it with the first request's.
+	Origin *string
 }
 
 // NewIdempotency names a request by who sent it, to which path, and under which key of their own.
@@ -42,20 +44,31 @@ func IdempotencyOf(ctx context.Context) Idempotency {
 }
 
 type answer struct {
-	Idempotency
-	text      string
-	createdAt time.Time
+	key, fingerprint, origin, text string
+	createdAt                      time.Time
+}
+
+func (request Idempotency) answered(text []byte, now time.Time) answer {
+	kept := answer{key: request.Key, fingerprint: request.Fingerprint, text: string(text), createdAt: now}
+	if request.Origin != nil {
+		kept.origin = *request.Origin
+	}
+	return kept
 }
 
 var answers = newTable("answers", 1, func(a *answer) []column {
 	return []column{
-		{"idempotency_key", &a.Key}, {"fingerprint", &a.Fingerprint}, {"answer", &a.text}, {"created_at", millis{&a.createdAt}},
+		{"idempotency_key", &a.key}, {"fingerprint", &a.fingerprint}, {"origin", &a.origin},
+		{"answer", &a.text}, {"created_at", millis{&a.createdAt}},
 	}
 })
 
 func repeat[T any](first answer, request Idempotency) (result T, err error) {
-	if first.Fingerprint != request.Fingerprint {
+	if first.fingerprint != request.Fingerprint {
 		return result, problem.New(problem.IdempotencyMismatch, "was used before with another body").In("Idempotency-Key")
+	}
+	if request.Origin != nil && first.origin != "" {
+		*request.Origin = first.origin
 	}
 	err = json.Unmarshal([]byte(first.text), &result)
 	return result, err
@@ -80,7 +93,7 @@ func OnceInStore[T any](ctx context.Context, db *DB, store string, request Idemp
 			return err
 		}
 		text, err := json.Marshal(result)
-		tx.answers = append(tx.answers, answer{request, string(text), tx.Now})
+		tx.answers = append(tx.answers, request.answered(text, tx.Now))
 		return err
 	})
 	return result, err
@@ -90,7 +103,7 @@ func (tx *StoreTx) answer(ctx context.Context, key string) (answer, bool, error)
 	if key == "" {
 		return answer{}, false, nil
 	}
-	if i := slices.IndexFunc(tx.answers, func(a answer) bool { return a.Key == key }); i >= 0 {
+	if i := slices.IndexFunc(tx.answers, func(a answer) bool { return a.key == key }); i >= 0 {
 		return tx.answers[i], true, nil
 	}
 	return answers.one(ctx, tx, `WHERE idempotency_key = $1`, key)
@@ -104,7 +117,7 @@ func Once[T any](ctx context.Context, db *DB, request Idempotency, work func(con
 	var result T
 	err := db.Write(ctx, func(ctx context.Context, tx *Tx) error {
 		// Taking the key first makes a repeat wait until this transaction ends.
-		taken, err := answers.insertNew(ctx, tx, answer{request, "", tx.Now})
+		taken, err := answers.insertNew(ctx, tx, request.answered(nil, tx.Now))
 		if err != nil {
 			return err
 		}
@@ -120,7 +133,7 @@ func Once[T any](ctx context.Context, db *DB, request Idempotency, work func(con
 		}
 		text, err := json.Marshal(result)
 		if err == nil {
-			_, err = answers.update(ctx, tx, answer{request, string(text), tx.Now})
+			_, err = answers.update(ctx, tx, request.answered(text, tx.Now))
 		}
 		return err
 	})

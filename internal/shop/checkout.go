@@ -32,6 +32,12 @@ func (s *Shop) Quote(ctx context.Context, by account.Principal, storeID string, 
 	if err := requireCustomer(by); err != nil {
 		return Offer{}, err
 	}
+	// The pricing is kept out of the key's transaction, and its refusal counts only if there is no first answer to repeat.
+	offer, refusal := s.offer(ctx, by, storeID, cart, couponCode)
+	return record.Once(ctx, s.db, record.IdempotencyOf(ctx), func(context.Context) (Offer, error) { return offer, refusal })
+}
+
+func (s *Shop) offer(ctx context.Context, by account.Principal, storeID string, cart menu.Cart, couponCode string) (Offer, error) {
 	found, err := s.db.Store(ctx, storeID)
 	if err != nil {
 		return Offer{}, err
@@ -51,10 +57,7 @@ func (s *Shop) Quote(ctx context.Context, by account.Principal, storeID string, 
 		ID: ident.Random(), Customer: by.Customer, Store: storeID, Cart: cart, Coupon: code,
 		Total: offer.Total, Currency: offer.Currency, ExpiresAt: offer.ExpiresAt,
 	})
-	if err != nil {
-		return Offer{}, err
-	}
-	return record.Once(ctx, s.db, record.IdempotencyOf(ctx), func(context.Context) (Offer, error) { return offer, nil })
+	return offer, err
 }
 
 // Checkout turns a quote into an order. A quote makes one order, and gives it again however often it is sent.

@@ -77,6 +77,7 @@ func caller(c *fiber.Ctx) account.Principal {
 // admit finds the caller, holds them to their rate, and puts a POST's idempotency key in the request's context.
 func (a *API) admit(c *fiber.Ctx) error {
 	c.Set(fiber.HeaderCacheControl, "no-store")
+	dropBlankLimit(c)
 	route := strings.Replace(c.Method(), fiber.MethodHead, fiber.MethodGet, 1) + " " + strings.TrimPrefix(c.Route().Path, Prefix)
 	if slices.Contains(crowded, route) {
 		return c.Next()
@@ -97,6 +98,7 @@ func (a *API) admit(c *fiber.Ctx) error {
 		}
 		// The router takes a path with or without its last slash, so the key must too.
 		request := record.NewIdempotency(by.Subject, strings.TrimRight(c.Path(), "/"), key, c.Request().Body())
+		request.Origin = new(a.origin(c))
 		c.SetUserContext(record.WithIdempotency(c.UserContext(), request))
 	}
 	return c.Next()

@@ -57,6 +57,16 @@ func patch[T any](c *fiber.Ctx) (T, error) {
 	return value, err
 }
 
+// dropBlankLimit lets "?limit=" mean the default, as a blank status or cursor does. Other parameters stay strict:
+// a blank "preview" must not become a real import.
+func dropBlankLimit(c *fiber.Ctx) {
+	uri := c.Request().URI()
+	if query := uri.QueryArgs(); query.Has("limit") && len(query.Peek("limit")) == 0 {
+		query.Del("limit")
+		uri.SetQueryStringBytes(query.QueryString())
+	}
+}
+
 func describe(wanted reflect.Type) string {
 	switch wanted.Kind() {
 	case reflect.String:

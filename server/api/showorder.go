@@ -37,6 +37,14 @@ func statusOnCommit(o order.Order) realtime.Status {
 	return status
 }
 
+// origin begins the links in an answer. A repeated request gets the first one's, whichever node it reaches.
+func (a *API) origin(c *fiber.Ctx) string {
+	if first := record.IdempotencyOf(c.UserContext()).Origin; first != nil {
+		return *first
+	}
+	return cmp.Or(a.PublicURL, c.BaseURL())
+}
+
 func (a *API) showOrders(c *fiber.Ctx, orders []order.Order) []wire.Order {
 	shown := make([]wire.Order, len(orders))
 	for i, status := range a.Hub.Statuses(c.UserContext(), orders) {
@@ -54,7 +62,7 @@ func (a *API) showOrder(c *fiber.Ctx, o order.Order, s realtime.Status) wire.Ord
 		ID: o.ID, Store: o.Store, Customer: unlessZero(o.Customer), Items: o.Items, Discounts: list(o.Discounts),
 		Total: o.Total, Currency: o.Currency, Payment: o.Payment, Fulfilment: o.Fulfilment,
 		Note: o.Note, Address: unlessZero(o.Address), Code: unlessZero(o.Code), Rider: unlessZero(o.Rider), Sale: unlessZero(o.Sale),
-		Overdue: o.Overdue, TrackURL: cmp.Or(a.PublicURL, c.BaseURL()) + "/o/" + o.ID,
+		Overdue: o.Overdue, TrackURL: a.origin(c) + "/o/" + o.ID,
 		CreatedAt: o.CreatedAt, PayBy: unlessZero(o.PayBy), PaidAt: unlessZero(o.PaidAt),
 		StartedAt: unlessZero(o.StartedAt), ReadyAt: unlessZero(o.ReadyAt), EndedAt: unlessZero(o.EndedAt),
 	}

@@ -10,6 +10,7 @@ import (
 	"upnext/internal/ident"
 	"upnext/internal/line"
 	"upnext/internal/problem"
+	"upnext/internal/record"
 	"upnext/internal/store"
 	"upnext/server/api/wire"
 )
@@ -29,7 +30,8 @@ func (a *API) ListStores(c *fiber.Ctx, params wire.ListStoresParams) error {
 		return err
 	}
 	found, next := page(found, size, func(s store.Store) string { return s.ID })
-	return c.JSON(wire.StoreList{Stores: each(found, a.showStore), NextCursor: next})
+	shown := each(found, func(s store.Store) wire.Store { return showStore(s, a.Clock.Now()) })
+	return c.JSON(wire.StoreList{Stores: shown, NextCursor: next})
 }
 
 // GetStore reads a store.
@@ -100,12 +102,15 @@ func (a *API) sendStore(c *fiber.Ctx) func(store.Store, error) error {
 		if err != nil {
 			return err
 		}
-		return c.JSON(a.showStore(s))
+		// A repeat gets the first answer, even if a pause has run out since.
+		if record.IdempotencyOf(c.UserContext()).Key != "" {
+			return c.JSON(showStore(s, s.ChangedAt))
+		}
+		return c.JSON(showStore(s, a.Clock.Now()))
 	}
 }
 
-func (a *API) showStore(s store.Store) wire.Store {
-	now := a.Clock.Now()
+func showStore(s store.Store, now time.Time) wire.Store {
 	shown := wire.Store{
 		ID: s.ID, Name: s.Name, Limit: s.Limit, LimitUnit: wire.LimitUnit(s.Unit),
 		PayWithinS: seconds(s.PayWithin), MaxWaitS: seconds(s.MaxWait), MaxWaiting: s.MaxWaiting,

@@ -918,7 +918,7 @@ paths:
     get:
       tags: [Checkout]
       operationId: getWallet
-      summary: Read a balance and a membership, as their owner or with an unrestricted key
+      summary: Read a balance and a membership, as their owner or with any API key
       responses:
         "200": { description: The wallet, content: { application/json: { schema: { $ref: "#/components/schemas/Wallet" } } } }
         default: { $ref: "#/components/responses/Refusal" }
@@ -980,7 +980,7 @@ components:
     customerParam: { name: customer, in: path, required: true, schema: { type: string } }
     saleParam: { name: sale, in: path, required: true, schema: { $ref: "#/components/schemas/ChosenID" } }
     idParam: { name: id, in: path, required: true, schema: { type: string } }
-    limitParam: { name: limit, in: query, schema: { type: integer, minimum: 1, maximum: 500, default: 100 } }
+    limitParam: { name: limit, in: query, allowEmptyValue: true, schema: { type: integer, minimum: 1, maximum: 500, default: 100 } }
     cursorParam: { name: cursor, in: query, description: The last page's `next_cursor`., schema: { type: string } }
     idempotencyKey: { name: Idempotency-Key, in: header, schema: { type: string, maxLength: 255 } }
 
@@ -1331,12 +1331,15 @@ components:
     Status:
       type: object
       description: Where an order stands. It holds nothing personal.
-      required: [type, status, version, eta_s, eta_low_s, eta_high_s, delayed, at]
+      required: [type, status, version, ticket, eta_s, eta_low_s, eta_high_s, delayed, at]
       properties:
         type: { type: string, example: order }
         status: { $ref: "#/components/schemas/OrderStatus" }
         version: { type: integer, format: int64, description: The store's event that this reflects. Drop a status with a lower one than you have. }
-        ticket: { type: integer, format: int64, description: Given at payment. It only grows within a store. }
+        ticket:
+          description: Null until the order is paid. It only grows within a store.
+          oneOf: [{ type: integer, format: int64, nullable: true }]
+          x-go-type: "*int64"
         number: { type: integer, description: "The short pickup number, which restarts each day." }
         position: { type: integer, description: "From 1, and only while waiting." }
         eta_s: { type: integer, description: "The median time until ready, or 0 if the order is not in the line." }

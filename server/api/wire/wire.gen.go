@@ -488,8 +488,8 @@ type Order struct {
 	Status    OrderStatus `json:"status"`
 	Store     string      `json:"store"`
 
-	// Ticket Given at payment. It only grows within a store.
-	Ticket *int64 `json:"ticket,omitempty"`
+	// Ticket Null until the order is paid. It only grows within a store.
+	Ticket *int64 `json:"ticket"`
 	Total  Money  `json:"total"`
 
 	// TrackURL The customer's page, which opens with no sign-in.
@@ -876,8 +876,8 @@ type Status struct {
 	Position *int        `json:"position,omitempty"`
 	Status   OrderStatus `json:"status"`
 
-	// Ticket Given at payment. It only grows within a store.
-	Ticket *int64 `json:"ticket,omitempty"`
+	// Ticket Null until the order is paid. It only grows within a store.
+	Ticket *int64 `json:"ticket"`
 
 	// Type Example: order
 	Type string `json:"type"`
@@ -1298,7 +1298,7 @@ type ServerInterface interface {
 	// GetHistory List a customer's orders in every store, newest first
 	// (GET /customers/{customer}/orders)
 	GetHistory(c *fiber.Ctx, customer CustomerParam, params GetHistoryParams) error
-	// GetWallet Read a balance and a membership, as their owner or with an unrestricted key
+	// GetWallet Read a balance and a membership, as their owner or with any API key
 	// (GET /customers/{customer}/wallet)
 	GetWallet(c *fiber.Ctx, customer CustomerParam) error
 	// GetStatement List a wallet's entries, newest first
