@@ -159,6 +159,29 @@ func TestCopiesOverwriteNothingAndLeaveNothingHalfDone(t *testing.T) {
 	})
 }
 
+func TestToolsNeitherMakeNorMigrateADatabase(t *testing.T) {
+	Each(t, func(t *testing.T, system *System) {
+		system.Store(t, "north", 1)
+		live, empty, file := system.Node(0).Settings.Storage, emptyLike(t, system), filepath.Join(t.TempDir(), "backup.db")
+		upnext(t, 0, live, "backup", file)
+		refused := func(storage app.Storage, why string) {
+			assert.Contains(t, upnext(t, 1, storage, "audit"), why)
+			assert.Contains(t, upnext(t, 1, storage, "reset-password", "mei"), why)
+		}
+		refused(empty, "there is no shop in")
+		upnext(t, 0, empty, "restore", file)
+
+		driver, source := "sqlite", empty.DatabaseFile()
+		if empty.DatabaseURL != "" {
+			driver, source = "pgx", empty.DatabaseURL
+		}
+		execute(t, driver, source, `DELETE FROM goose_db_version WHERE version_id > 5`)
+		refused(empty, "an older Upnext wrote it (format 5;")
+		execute(t, driver, source, `INSERT INTO goose_db_version (version_id, is_applied) VALUES (9999, TRUE)`)
+		refused(empty, "a newer Upnext wrote it")
+	})
+}
+
 func TestMoveToPostgres(t *testing.T) {
 	generatedKey := func(settings *app.Settings, _ *app.Options) { settings.AdminKey = "" }
 	storage := app.Storage{DatabaseURL: testenv.Postgres(t)}

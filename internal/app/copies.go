@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/jonboulle/clockwork"
+
 	"upnext/internal/record"
 )
 
@@ -23,7 +25,7 @@ func (s Storage) Backup(ctx context.Context, file string, progress Progress) (re
 	if _, err := os.Lstat(file); err == nil {
 		return record.Copied{}, fmt.Errorf("%s exists already: choose another name", file)
 	}
-	return copyToFile(ctx, record.Place{URL: s.DatabaseURL, File: s.DatabaseFile()}, file, progress)
+	return copyToFile(ctx, s.place(), file, progress)
 }
 
 // Restore puts a backup into an empty database or a data folder that has none. It never overwrites a shop.
@@ -74,7 +76,7 @@ func (s Storage) MoveToPostgres(ctx context.Context, progress Progress) (_ recor
 	if err != nil || len(key) == 0 {
 		return copied, err
 	}
-	db, err := s.OpenExisting(ctx)
+	db, err := s.OpenRecord(ctx, clockwork.NewRealClock())
 	if err != nil {
 		return copied, err
 	}

@@ -33,12 +33,16 @@ func (s Storage) OpenRecord(ctx context.Context, clock clockwork.Clock) (*record
 	return record.OpenSQLite(ctx, s.DatabaseFile(), clock)
 }
 
-// OpenExisting is OpenRecord for a tool, which must not take a mistyped folder for an empty shop.
+// OpenExisting is for a tool, which must neither take a mistyped address for an empty shop, nor migrate a running one.
 func (s Storage) OpenExisting(ctx context.Context) (*record.DB, error) {
 	if err := s.checkExists(); err != nil {
 		return nil, err
 	}
-	return s.OpenRecord(ctx, clockwork.NewRealClock())
+	return record.OpenAsItIs(ctx, s.place())
+}
+
+func (s Storage) place() record.Place {
+	return record.Place{URL: s.DatabaseURL, File: s.DatabaseFile()}
 }
 
 func (s Storage) checkExists() error {

@@ -56,7 +56,7 @@ func Copy(ctx context.Context, from, to Place, progress func(done, of int)) (cop
 		if err := reading.allowIdling(ctx); err != nil {
 			return err
 		}
-		format, err := reading.format(ctx)
+		format, err := readFormat(ctx, reading)
 		if err != nil {
 			return fmt.Errorf("the source cannot be read as an Upnext database: %w", err)
 		}
@@ -83,10 +83,6 @@ func (tx *Tx) allowIdling(ctx context.Context) (err error) {
 	return err
 }
 
-func (tx *Tx) format(ctx context.Context) (int64, error) {
-	return queryValue[int64](ctx, tx, `SELECT MAX(version_id) FROM `+goose.DefaultTablename)
-}
-
 type copyJob struct {
 	from, to *Tx
 	tables   []anyTable
@@ -99,7 +95,7 @@ func (j *copyJob) prepare(ctx context.Context, format int64) error {
 	if err := j.to.allowIdling(ctx); err != nil {
 		return err
 	}
-	reached, err := j.to.format(ctx)
+	reached, err := readFormat(ctx, j.to)
 	if err == nil && reached < format {
 		err = fmt.Errorf("a newer Upnext wrote the source (format %d; this version reads up to %d): upgrade this program", format, reached)
 	}
