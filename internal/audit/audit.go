@@ -27,7 +27,9 @@ type Config struct {
 // Report is what was checked and found. A finding names an order by its first event, since its id opens its page.
 type Report struct {
 	Stores, Orders, Events int
-	Findings               promise.Findings
+	// Unattended counts the stores that have work for a worker, when none is alive.
+	Unattended int
+	Findings   promise.Findings
 }
 
 // Run checks every store, and then the wallets.
@@ -48,7 +50,7 @@ func Run(ctx context.Context, config Config) (Report, error) {
 		if err != nil {
 			return report, fmt.Errorf("store %s: %w", id, err)
 		}
-		if lag, behind := books.lag(held); behind && config.Line != nil {
+		if lag := books.lag(held); lag.behind() && config.Line != nil {
 			slow = append(slow, lag)
 		}
 		if report.Stores++; config.Progress != nil {
@@ -69,6 +71,8 @@ type storeBooks struct {
 	line line.Snapshot
 	// recalled are the orders that staff took back from Ready, which may pass the limit.
 	recalled map[string]bool
+	// due is the first order whose deadline has come.
+	due order.Order
 }
 
 func (b *storeBooks) find(broken promise.Promise, format string, values ...any) {
@@ -91,6 +95,9 @@ func (b *storeBooks) check(ctx context.Context, tx *record.Tx, held line.Snapsho
 		tickets.count(o)
 		if o.Recalled {
 			b.recalled[o.ID] = true
+		}
+		if b.due.ID == "" && !o.DueAt.IsZero() && !o.DueAt.After(tx.Now) {
+			b.due = o
 		}
 	})
 	if err != nil {

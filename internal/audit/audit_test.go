@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"upnext/internal/account"
+	"upnext/internal/app"
 	. "upnext/internal/apptest"
 	"upnext/internal/audit"
 	"upnext/internal/line"
@@ -153,4 +154,27 @@ func TestTheLineIsHeldToTheRecord(t *testing.T) {
 	plant(t, system, `UPDATE stores SET making_limit = 2`)
 	found := findings(t, system, node.Line)
 	require.Contains(t, lines(found.Of(promise.NeverIdle)), "fits and has not started")
+}
+
+func TestADeadlineThatNoWorkerMeetsIsFound(t *testing.T) {
+	system := Cluster(t, 1)
+	trade(t, system, "shop")
+	node := system.Node(0)
+	Eventually(t, "a worker is alive", func() bool { return Must(node.DB.AnyWorker(t.Context()))(t) })
+
+	// An expiry that must fail, since the sale has no unit out to take back.
+	plant(t, system, `UPDATE sales SET taken = 0`)
+	plant(t, system, `UPDATE orders SET due_at = 1 WHERE status = 'unpaid'`)
+	require.Contains(t, lines(findings(t, system, node.Line)), "is still unpaid, past its deadline")
+
+	plant(t, system, `UPDATE sales SET taken = 1`)
+	require.Empty(t, Must(audit.Run(t.Context(), audit.Config{DB: node.DB, Line: node.Line, Patience: Patience}))(t).Findings)
+}
+
+func TestWorkThatWaitsForAWorkerIsToldAndIsNoFault(t *testing.T) {
+	system := Cluster(t, 1, func(settings *app.Settings, _ *app.Options) { settings.Role = app.Server })
+	system.Store(t, "shop", 1).Rush(2)
+	report := Must(audit.Run(t.Context(), audit.Config{DB: system.Node(0).DB, Line: memline.New()}))(t)
+	require.Empty(t, report.Findings)
+	require.Equal(t, 1, report.Unattended)
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"upnext/internal/line"
+	"upnext/internal/order"
 	"upnext/internal/promise"
 )
 
@@ -17,7 +18,11 @@ type laggard struct {
 	seq int64
 	// pick is the ticket up to which orders fitted and had not started, or 0.
 	pick int64
+	// due is its first order whose deadline had come. It is zero if there was none.
+	due order.Order
 }
+
+func (l laggard) behind() bool { return l.seq > 0 || l.pick > 0 || l.due.ID != "" }
 
 // readLine returns an empty snapshot if there is no line to read.
 func readLine(ctx context.Context, lines line.Line, store string) (line.Snapshot, error) {
@@ -31,19 +36,20 @@ func readLine(ctx context.Context, lines line.Line, store string) (line.Snapshot
 	return held, nil
 }
 
-func (b *storeBooks) lag(held line.Snapshot) (lag laggard, behind bool) {
-	lag = laggard{store: b.id, pick: line.NewState(b.line).Head().Pick}
+func (b *storeBooks) lag(held line.Snapshot) laggard {
+	lag := laggard{store: b.id, pick: line.NewState(b.line).Head().Pick, due: b.due}
 	// An idle store needs no line.
 	if needed := held.Seq > 0 || len(b.line.Making)+len(b.line.Waiting) > 0; needed && held.Seq < b.line.Seq {
 		lag.seq = b.line.Seq
 	}
-	return lag, lag.seq > 0 || lag.pick > 0
+	return lag
 }
 
 // checkLaggards looks again once they have had their time. With no worker alive, standing still is no fault.
 func (r *Report) checkLaggards(ctx context.Context, config Config, slow []laggard) error {
 	for began := time.Now(); len(slow) > 0; {
 		if working, err := config.DB.AnyWorker(ctx); err != nil || !working {
+			r.Unattended = len(slow)
 			return err
 		}
 		var still []laggard
@@ -57,7 +63,10 @@ func (r *Report) checkLaggards(ctx context.Context, config Config, slow []laggar
 				r.Findings.Add(promise.TruePosition, "store %s: after %s its line in Redis still lacks event %d", now.store, config.Patience, now.seq)
 			case now.pick > 0 && late:
 				r.Findings.Add(promise.NeverIdle, "store %s: after %s its front order fits and has not started", now.store, config.Patience)
-			case now.seq > 0 || now.pick > 0:
+			case now.due.ID != "" && late:
+				r.Findings.Add(promise.ExactStock, "store %s: after %s the order of event %d is still %s, past its deadline",
+					now.store, config.Patience, now.due.Placed, now.due.Status)
+			case now.behind():
 				still = append(still, now)
 			}
 		}
@@ -84,6 +93,15 @@ func lookAgain(ctx context.Context, config Config, lag laggard) (laggard, error)
 		}
 		if line.NewState(now).Head().Pick == 0 || now.Waiting[0].Ticket > lag.pick {
 			lag.pick = 0
+		}
+	}
+	if lag.due.ID != "" {
+		now, err := config.DB.Order(ctx, lag.due.ID)
+		if err != nil {
+			return lag, err
+		}
+		if !now.DueAt.Equal(lag.due.DueAt) {
+			lag.due = order.Order{}
 		}
 	}
 	return lag, nil
