@@ -89,6 +89,7 @@ func (b *Bench) Run(ctx context.Context) (failed error) {
 			}
 		})
 		if err != nil {
+			log.Printf("%s failed: %v", r.name, err)
 			failed = errors.Join(failed, fmt.Errorf("%s: %w", r.name, err))
 		}
 	}

@@ -148,5 +148,7 @@ func describeMachine() string {
 	if found := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(processors); found != nil {
 		model = string(found[1])
 	}
-	return fmt.Sprintf("%d cores (%s), Linux, %s", runtime.NumCPU(), model, runtime.Version())
+	// A load far above the number of cores shows that other work disturbed the run.
+	load, _, _ := strings.Cut(string(must(os.ReadFile("/proc/loadavg"))), " ")
+	return fmt.Sprintf("%d cores (%s), Linux, %s, at a load average of %s", runtime.NumCPU(), model, runtime.Version(), load)
 }

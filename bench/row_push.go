@@ -114,11 +114,14 @@ func (b *Bench) push(ctx context.Context, name string, server pusher, load pushL
 	idle := cmp.Or(server.emptyKiB, server.residentKiB())
 	pages := gather(ctx, server.urls, connectWidth)
 	defer pages.leave()
-	if !server.greets {
-		// Nothing tells when a peer has finished subscribing.
-		sleep(ctx, time.Second)
-		server.publish(load.taps + 1)
-	}
+	// Nothing tells when a peer has finished subscribing, and what is published before that is lost.
+	await(ctx, name+" has reached every socket", func() bool {
+		if !server.greets {
+			server.publish(load.taps + 1)
+			sleep(ctx, time.Second)
+		}
+		return pages.counted().frames == load.sockets
+	})
 	pages.awaitPositions(ctx, load.taps+1)
 
 	before := pages.counted()
