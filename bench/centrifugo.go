@@ -21,13 +21,14 @@ const (
 	centrifugoVersion = "v6.9.1"
 	centrifugoBatch   = 1000
 	// This is Centrifugo at its leanest: a one-way socket, pooled and small buffers, the memory engine and no history.
+	// Its time limits are long, so that it drops no socket on a busy machine.
 	centrifugoConfig = `{
   "http_server": {"address": %q, "port": %s},
   "log": {"level": "error"},
   "usage_stats": {"disabled": true},
   "http_api": {"key": %[3]q},
-  "client": {"token": {"hmac_secret_key": %[3]q}},
-  "uni_websocket": {"enabled": true, "use_write_buffer_pool": true, "read_buffer_size": 256}
+  "client": {"pong_timeout": "20s", "stale_close_delay": "60s", "token": {"hmac_secret_key": %[3]q}},
+  "uni_websocket": {"enabled": true, "use_write_buffer_pool": true, "read_buffer_size": 256, "write_timeout": "60s"}
 }`
 )
 

@@ -85,7 +85,7 @@ func measurePush(ctx context.Context, b *Bench) []Table {
 	for range b.Repeats {
 		for _, s := range servers {
 			micros, kib, frameBytes := b.push(ctx, s.name, s.start(ctx, b, load), load)
-			log.Printf("  %s: %.1f µs a frame of %d bytes, %.1f KiB a socket", s.name, micros, frameBytes, kib)
+			log.Printf("  %s: %.1f µs a frame of %d bytes", s.name, micros, frameBytes)
 			if s.name == "Upnext" {
 				load.frameBytes = frameBytes
 			}
@@ -120,7 +120,9 @@ func (b *Bench) push(ctx context.Context, name string, server pusher, load pushL
 			server.publish(load.taps + 1)
 			sleep(ctx, time.Second)
 		}
-		return pages.counted().frames == load.sockets
+		counted := pages.counted()
+		insist(counted.dropped == 0, "%s closed %d sockets", name, counted.dropped)
+		return counted.frames == load.sockets
 	})
 	pages.awaitPositions(ctx, load.taps+1)
 
