@@ -4,6 +4,7 @@ package kitchen
 import (
 	"context"
 	"net/url"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -82,8 +83,17 @@ func ToMake(items []order.Item) []order.Item {
 // needsGroup reports whether a choice needs its group's name before it: "50%" could be sugar or ice, but "Less ice" is plain.
 func needsGroup(options []order.Option, i int) bool {
 	option := options[i]
-	return (i == 0 || options[i-1].Group != option.Group) && !strings.Contains(strings.ToLower(option.Choice), strings.ToLower(option.Group))
+	if i > 0 && options[i-1].Group == option.Group {
+		return false
+	}
+	said := terms(option.Choice)
+	return !slices.ContainsFunc(terms(option.Group), func(word string) bool { return slices.Contains(said, word) })
 }
+
+var term = regexp.MustCompile(`\p{Han}|[^\P{L}\p{Han}]{3,}`)
+
+// terms are a name's Chinese characters and its longer words.
+func terms(name string) []string { return term.FindAllString(strings.ToLower(name), -1) }
 
 // called is what staff and the customer call an order: its pickup number or, until it is paid, its code.
 func called(o order.Order) string {
