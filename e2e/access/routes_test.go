@@ -187,6 +187,7 @@ var rules = map[string]rule{
 	"/s/:store/kitchen/refunds/:refund":     {who: kitchen},
 	"/s/:store/kitchen/slip/:order":         {who: kitchen},
 	"/s/:store/kitchen/sold-out":            {who: kitchen},
+	"/s/:store/kitchen/news":                {who: kitchen, socket: true},
 	"/s/:store/kitchen/sold-out/feed":       {who: kitchen, socket: true},
 	"/s/:store/kitchen/walk-in":             {who: kitchen},
 	"/rider":                                {who: riders | elsewhere},

@@ -2,6 +2,7 @@ package browser_test
 
 import (
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -97,6 +98,8 @@ func (h teaHouse) fillOffice(t *testing.T) []officePage {
 	}
 }
 
+var madeOfAuditedParts = []string{"new-store", "import", "store-changes", "person", "wallets", "keys", "webhook"}
+
 func TestEveryAdminPageIsAccessibleAndKeepsTextAsText(t *testing.T) {
 	t.Parallel()
 	house := openTeaHouse(t, 2, allowLoopbackWebhooks)
@@ -104,14 +107,16 @@ func TestEveryAdminPageIsAccessibleAndKeepsTextAsText(t *testing.T) {
 	house.Clock.Set(time.Date(2040, 2, 1, 3, 0, 0, 0, time.UTC))
 	pages := house.fillOffice(t)
 	tab := house.office(t, "/admin")
+	// English on a phone is the tightest fit.
+	tab.Resize(browser.Phone)
 	for _, page := range pages {
-		tab.Resize(browser.Laptop)
 		tab.Go(house.node.URL + "/admin" + page.path)
 		assert.Contains(t, tab.Text("main"), page.shows, page.name)
-		wholePage(tab, browser.Laptop, page.name)
-		// English is the wider language.
-		tab.Resize(browser.Phone)
-		tab.Audit()
+		if slices.Contains(madeOfAuditedParts, page.name) {
+			tab.Check()
+		} else {
+			tab.Audit()
+		}
 		wholePage(tab, browser.Phone, page.name+"-phone")
 	}
 
@@ -119,6 +124,7 @@ func TestEveryAdminPageIsAccessibleAndKeepsTextAsText(t *testing.T) {
 	for _, page := range pages {
 		tab.Go(house.node.URL + "/admin" + page.path + "?lang=zh")
 		assert.Contains(t, tab.Text("main"), page.shows, page.name)
+		tab.Check()
 		wholePage(tab, browser.Laptop, page.name+"-zh")
 	}
 	tab.Go(house.node.URL + "/admin/stores/garden/settings")

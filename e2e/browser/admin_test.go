@@ -43,7 +43,7 @@ func named(field string) string { return fmt.Sprintf("[name=%q]", field) }
 
 // wholePage photographs the page from top to bottom.
 func wholePage(tab *browser.Tab, device browser.Device, name string) {
-	if os.Getenv("UPNEXT_TEST_SCREENSHOTS") == "" {
+	if !browser.Photographing() {
 		return
 	}
 	tall := device

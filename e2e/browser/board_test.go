@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"upnext/e2e/browser"
+	"upnext/views/board"
 )
 
 // slowSpeaker speaks until the test calls finishSpeaking(), and notes what was on show and anything that was cut short.
@@ -52,4 +53,10 @@ func TestBoardCallsEachNumberInFullAndInTurn(t *testing.T) {
 	for _, o := range placed {
 		assert.NotContains(t, html, o.ID)
 	}
+}
+
+func TestBoardSaysHowManyNumbersItLeavesOut(t *testing.T) {
+	house := openPearlLane(t, 200)
+	house.Rush(board.MostNumbers + 3)
+	house.board().WaitText("#making", "And 3 more")
 }

@@ -105,7 +105,7 @@ func TestMemberPaysFromTheWalletWithACoupon(t *testing.T) {
 	tab.Go(house.orderURL(membership.ID))
 	tab.Press("Pay ¥10.00 from wallet")
 	tab.WaitText("h1", "Welcome, member!")
-	review(tab, "order-membership")
+	glance(tab, "order-membership")
 
 	tab.Go(house.menuURL())
 	tab.Press("Add Brown sugar boba")
@@ -131,7 +131,7 @@ func TestMemberPaysFromTheWalletWithACoupon(t *testing.T) {
 	review(tab, "account")
 	tab.Press("中文")
 	tab.WaitText("h1", "我的订单")
-	review(tab, "account-zh")
+	glance(tab, "account-zh")
 	tab.Click(`[href="/account/wallet"]`)
 	assert.Regexp(t, `(?s)13\.00.*27\.00.*10\.00.*40\.00.*\+¥50\.00`, tab.Text("#entries"))
 	shanghai := apptest.Must(time.LoadLocation("Asia/Shanghai"))(t)
@@ -216,7 +216,7 @@ func TestCheckoutLeadsToThePaymentServiceUntilTheOrderExpires(t *testing.T) {
 	tab.Click("#product-tea button")
 	tab.Click("#cart")
 	tab.WaitFor("#place")
-	review(tab, "checkout-zh")
+	glance(tab, "checkout-zh")
 	tab.Click("#place .primary")
 	mine := house.shownOrder(tab)
 	assert.Equal(t, order.External, mine.Payment)
@@ -224,12 +224,12 @@ func TestCheckoutLeadsToThePaymentServiceUntilTheOrderExpires(t *testing.T) {
 	assert.Equal(t, url.Values{
 		"shop": {"7"}, "order": {mine.ID}, "amount": {"1200"}, "currency": {"CNY"}, "return_url": {house.orderURL(mine.ID)},
 	}, link.Query())
-	review(tab, "order-unpaid-zh")
+	glance(tab, "order-unpaid-zh")
 
 	house.Clock.Advance(31 * time.Minute)
 	tab.WaitFor("body.is-expired")
 	tab.WaitGone("#pay-online")
-	review(tab, "order-expired-zh")
+	glance(tab, "order-expired-zh")
 }
 
 func TestMenuSaysWhenAStoreReopens(t *testing.T) {
@@ -250,7 +250,7 @@ func TestMenuSaysWhenAStoreReopens(t *testing.T) {
 	tab.Go(house.menuURL() + "?lang=zh")
 	tab.Click("#product-tea button")
 	tab.WaitFor("#cart")
-	review(tab, "menu-zh")
+	glance(tab, "menu-zh")
 	tab.Go(house.menuURL())
 	apptest.Must(house.node.Shop.Pause(t.Context(), account.Root(), house.ID, 30*time.Minute))(t)
 	tab.WaitText("#wait", "08:30")
@@ -258,5 +258,5 @@ func TestMenuSaysWhenAStoreReopens(t *testing.T) {
 	tab.Click("#cart")
 	tab.WaitText(".notice", "08:30")
 	tab.WaitGone("#place .primary")
-	review(tab, "checkout-paused")
+	glance(tab, "checkout-paused")
 }

@@ -74,7 +74,15 @@ func (h teaHouse) shownOrder(tab *browser.Tab) wire.Order {
 func review(tab *browser.Tab, name string) {
 	tab.Audit()
 	tab.Screenshot(name)
-	tab.SetDark(true)
-	tab.Screenshot(name + "-dark")
-	tab.SetDark(false)
+	if browser.Photographing() {
+		tab.SetDark(true)
+		tab.Screenshot(name + "-dark")
+		tab.SetDark(false)
+	}
+}
+
+// glance is review without axe-core, for a page made of parts that are audited elsewhere.
+func glance(tab *browser.Tab, name string) {
+	tab.Check()
+	tab.Screenshot(name)
 }

@@ -78,7 +78,7 @@ func TestCustomerFollowsAnOrderToCollected(t *testing.T) {
 	house.Step(mine.ID, "ready")
 	house.Step(mine.ID, "collect")
 	tab.WaitText("h1", "Enjoy!")
-	review(tab, "order-collected")
+	glance(tab, "order-collected")
 	assert.True(t, browser.Eval[bool](tab, pageIsMarked))
 }
 
@@ -91,7 +91,7 @@ func TestCustomerPageWeighsUnder50KB(t *testing.T) {
 	tab := browser.Open(t, browser.Phone, browser.Chinese)
 	tab.Go(house.entrance("mei", "/o/"+mine.ID))
 	tab.WaitFor("#contents")
-	review(tab, "order-waiting-zh")
+	glance(tab, "order-waiting-zh")
 
 	// The page itself is always gzipped. The browser would take the rest as Brotli, so they are fetched again.
 	total := browser.Eval[int64](tab, `performance.getEntriesByType("navigation")[0].encodedBodySize`)
@@ -252,7 +252,7 @@ func TestCustomerTextStaysText(t *testing.T) {
 	check := func(selector, shot string) {
 		t.Helper()
 		tab.WaitText(selector, name)
-		review(tab, shot)
+		glance(tab, shot)
 		assert.False(t, browser.Eval[bool](tab, `"ran" in window`))
 	}
 

@@ -19,8 +19,8 @@ var axe string
 const findViolations = `axe.run({preload: false, resultTypes: ["violations"], runOnly: %s}).then(found =>
 	found.violations.flatMap(rule => rule.nodes.map(node => rule.id + ": " + node.html + " " + node.failureSummary)))`
 
-// Audit fails the test if the page as it stands breaks WCAG 2.2 AA in either theme, is wider than the screen,
-// or shows a message that has no translation. It leaves the light theme on.
+// Audit fails the test if the page as it stands breaks WCAG 2.2 AA in either theme, or fails Check. It leaves the light theme on.
+// It is slow, so a page that differs from an audited one only in its words takes Check alone.
 func (tab *Tab) Audit() {
 	tab.t.Helper()
 	path := tab.Path()
@@ -31,6 +31,13 @@ func (tab *Tab) Audit() {
 	assert.Empty(tab.t, Eval[[]string](tab, fmt.Sprintf(findViolations, `["color-contrast", "link-in-text-block"]`)), "%s in the dark", path)
 	tab.SetDark(false)
 	assert.Empty(tab.t, Eval[[]string](tab, fmt.Sprintf(findViolations, `["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]`)), path)
+	tab.Check()
+}
+
+// Check fails the test if the page is wider than the screen, or shows a message that has no translation.
+func (tab *Tab) Check() {
+	tab.t.Helper()
+	path := tab.Path()
 	assert.Zero(tab.t, Eval[int](tab, `document.documentElement.scrollWidth - document.documentElement.clientWidth`),
 		"%s is wider than the screen", path)
 	assert.Empty(tab.t, Eval[string](tab, `document.documentElement.outerHTML.match(/`+i18n.MissingMark+`.{0,60}/)?.[0] ?? ""`),
@@ -39,10 +46,15 @@ func (tab *Tab) Audit() {
 		"%s has a class of a type that templ drops", path)
 }
 
+// Photographing reports whether screenshots are being saved.
+func Photographing() bool { return os.Getenv(folderVariable) != "" }
+
+const folderVariable = "UPNEXT_TEST_SCREENSHOTS"
+
 // Screenshot saves the screen as NAME.png in the folder that UPNEXT_TEST_SCREENSHOTS names. Without that it does nothing.
 func (tab *Tab) Screenshot(name string) {
 	tab.t.Helper()
-	folder := os.Getenv("UPNEXT_TEST_SCREENSHOTS")
+	folder := os.Getenv(folderVariable)
 	if folder == "" {
 		return
 	}

@@ -2,6 +2,7 @@ package browser_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 	"time"
 
@@ -144,10 +145,13 @@ func TestKitchenKeepsTypingThroughAPushAndWorksByKeyboard(t *testing.T) {
 	house.Await(placed[1].ID, order.Making, 0)
 }
 
+// countNotes counts the notes that a page plays, in window.notes.
+var countNotes = browser.Before(`window.notes = 0; OscillatorNode.prototype.start = () => notes++; OscillatorNode.prototype.stop = () => {}`)
+
 func TestKitchenTakesMoneyAndReturnsIt(t *testing.T) {
 	house := openPearlLane(t, 1)
 	house.Rush(1)
-	tab := house.kitchen(browser.Before(`window.notes = 0; OscillatorNode.prototype.start = () => notes++; OscillatorNode.prototype.stop = () => {}`))
+	tab := house.kitchen(countNotes)
 	tab.Click("#tab-unpaid")
 	tab.WaitFor(`#sound[data-state="on"]`)
 	unpaid := house.Buy(house.node.Customer("lin"), apptest.Teas(2), "", order.Counter)
@@ -188,7 +192,7 @@ func TestKitchenTakesMoneyAndReturnsIt(t *testing.T) {
 
 func TestKitchenSellsOutAndTakesAWalkIn(t *testing.T) {
 	house := openPearlLane(t, 1)
-	tab := house.kitchen()
+	tab := house.kitchen(countNotes)
 	tab.Press("Sold out")
 	tab.Press("Taro latte")
 	tab.Press("Pudding")
@@ -209,6 +213,10 @@ func TestKitchenSellsOutAndTakesAWalkIn(t *testing.T) {
 	review(tab, "kitchen-walk-in-options")
 	tab.Press("Add")
 	tab.WaitText("#place button", "47.00")
+	tab.WaitFor("#counts")
+	unpaid := house.Buy(house.node.Customer("lin"), apptest.Teas(1), "", order.Counter)
+	tab.WaitText("#news", "Unpaid 1")
+	assert.Positive(t, browser.Eval[int](tab, `notes`), "a new order is heard at the till")
 	review(tab, "kitchen-walk-in")
 
 	house.Sell(apptest.Tea, wire.ProductChange{Name: new("Milk tea"), Price: new(int64(1300))})
@@ -223,7 +231,7 @@ func TestKitchenSellsOutAndTakesAWalkIn(t *testing.T) {
 	tab.WaitGone("#print")
 	tab.Screenshot("kitchen-slip-print")
 
-	placed := house.Orders("")
+	placed := slices.DeleteFunc(house.Orders(""), func(o wire.Order) bool { return o.ID == unpaid.ID })
 	require.Len(t, placed, 1)
 	assert.Equal(t, int64(4900), placed[0].Total)
 	assert.Equal(t, "Large · Less ice · Pearls", views.Options(placed[0].Items[1].Options))

@@ -61,7 +61,7 @@ func TestPicturesOfTheDemo(t *testing.T) {
 	}
 }
 
-// shrink keeps a picture's 256 commonest colours, which is enough for flat pages and a third of the bytes.
+// shrink keeps a picture's 256 commonest colours, which is enough for flat pages and more than halves the file.
 func shrink(t *testing.T, path string) {
 	t.Helper()
 	picture := apptest.Must(png.Decode(bytes.NewReader(apptest.Must(os.ReadFile(path))(t))))(t)

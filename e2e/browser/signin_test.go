@@ -39,7 +39,7 @@ func TestGuestSignsUpOutAndInAndKeepsTheirOrders(t *testing.T) {
 	house := openTeaHouse(t, 1)
 	tab := browser.Open(t, browser.Phone)
 	tab.Go(house.node.URL + "/account")
-	review(tab, "account-empty")
+	glance(tab, "account-empty")
 	tab.Go(house.menuURL())
 	tab.Press("Add Milk tea")
 	tab.Click("#cart")
@@ -52,7 +52,7 @@ func TestGuestSignsUpOutAndInAndKeepsTheirOrders(t *testing.T) {
 	tab.Fill("[name=password]", "short")
 	tab.Press("Create an account")
 	tab.WaitText(".field-error", "at least")
-	review(tab, "signup")
+	glance(tab, "signup")
 	tab.Fill("[name=password]", "oolong every day")
 	tab.Press("Create an account")
 	tab.Press("Sign out")
@@ -86,7 +86,7 @@ func TestSignInLinkAsksBeforeItReplacesACustomer(t *testing.T) {
 
 	tab.Go(house.entrance("lin", "/account"))
 	tab.WaitText("h1", "Continue as lin?")
-	review(tab, "enter")
+	glance(tab, "enter")
 	tab.Press("Continue")
 	tab.WaitText("#balance", "20.00")
 

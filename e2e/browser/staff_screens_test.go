@@ -20,7 +20,7 @@ func TestStaffScreensThroughADay(t *testing.T) {
 	kitchen, rider, board := house.kitchen(), house.rider("ana"), house.board()
 	screens := map[string]*browser.Tab{"kitchen": kitchen, "rider": rider, "board": board}
 	for name, tab := range screens {
-		review(tab, name+"-empty")
+		glance(tab, name+"-empty")
 		tab.Run(markPage)
 	}
 
@@ -48,20 +48,20 @@ func TestStaffScreensThroughADay(t *testing.T) {
 	kitchen.Click("#load")
 	kitchen.Screenshot("kitchen-load")
 	kitchen.Press("Close")
-	kitchen.Resize(browser.Device{Width: 1024, Height: 768, Scale: 1, Mobile: true})
-	kitchen.Screenshot("kitchen-small")
-	kitchen.Resize(browser.Phone)
-	kitchen.Screenshot("kitchen-phone")
-	kitchen.Resize(browser.Device{Width: 820, Height: 1180, Scale: 1, Mobile: true})
-	kitchen.Screenshot("kitchen-upright")
+	for name, device := range map[string]browser.Device{
+		"small": {Width: 1024, Height: 768, Scale: 1, Mobile: true}, "upright": {Width: 820, Height: 1180, Scale: 1, Mobile: true}, "phone": browser.Phone,
+	} {
+		kitchen.Resize(device)
+		glance(kitchen, "kitchen-"+name)
+	}
 	kitchen.Resize(browser.Tablet)
 	board.Resize(browser.Device{Width: 1080, Height: 1920, Scale: 1})
-	board.Screenshot("board-upright")
+	glance(board, "board-upright")
 	board.Resize(browser.TV)
 
 	for name, tab := range screens {
 		tab.Go(house.node.URL + tab.Path() + "?lang=zh-Hans")
-		review(tab, name+"-zh")
+		glance(tab, name+"-zh")
 	}
 
 	const awkward = `少冰 🧋 <script>alert(1)</script><b>"&'</b>`

@@ -110,7 +110,7 @@ func TestScreensRefuseThoseWhoDoNotWorkThere(t *testing.T) {
 	system.Store(t, "quay", 1)
 	rider, neighbour := hire(t, node, "ana", account.Rider, "lane"), hire(t, node, "mei", account.Staff, "quay")
 	for _, route := range []string{
-		"GET ", "GET /feed", "GET /found?q=1", "GET /sold-out", "GET /sold-out/feed", "GET /walk-in", "GET /slip/" + placed.ID,
+		"GET ", "GET /feed", "GET /news", "GET /found?q=1", "GET /sold-out", "GET /sold-out/feed", "GET /walk-in", "GET /slip/" + placed.ID,
 		"POST /limit", "POST /pause", "POST /resume", "POST /sold-out", "POST /walk-in", "POST /refunds/any", "POST /orders/" + placed.ID + "/cancel",
 	} {
 		method, path, _ := strings.Cut(route, " ")

@@ -3,11 +3,11 @@ import { post } from "./actions.js";
 import { keepAwake } from "./awake.js";
 import { pollFeeds } from "./feeds.js";
 import "./kitchen-keys.js";
-import { chime, soundUnlocked, unlockSound } from "./sound.js";
+import { ring, soundWanted, tellOfNewOrder, wantSound } from "./kitchen-sound.js";
+import { soundUnlocked, unlockSound } from "./sound.js";
 import { keepSteady } from "./steady.js";
-import { announce, setText, t, toast } from "./text.js";
+import { setText, t, toast } from "./text.js";
 
-const SOUND_SETTING = "upnext.kitchen.sound";
 const MOST_UNDOS = 20;
 // How long after a touch the next one is still likely.
 const HANDS_ON_MS = 1500;
@@ -15,9 +15,6 @@ const HANDS_ON_MS = 1500;
 const line = document.getElementById("line");
 const soundButton = document.getElementById("sound");
 const undoButton = document.getElementById("undo");
-
-const soundWanted = () => localStorage.getItem(SOUND_SETTING) !== "off";
-const ring = (tune) => soundWanted() && chime(tune);
 
 function showSound() {
   const state = !soundWanted() ? "off" : soundUnlocked() ? "on" : "locked";
@@ -27,7 +24,7 @@ function showSound() {
 }
 
 soundButton.addEventListener("click", async () => {
-  localStorage.setItem(SOUND_SETTING, soundButton.dataset.state === "on" ? "off" : "on");
+  wantSound(soundButton.dataset.state !== "on");
   await unlockSound();
   showSound();
   ring("order");
@@ -57,10 +54,7 @@ function warnToStop(numbers) {
 
 line.addEventListener("upnext:frame", ({ detail }) => {
   const latest = read(document.createRange().createContextualFragment(detail));
-  if (latest.lastTicket > known.lastTicket || [...latest.unpaid.keys()].some((id) => !known.unpaid.has(id))) {
-    announce(t("kitchen.new_order"));
-    ring("order");
-  }
+  if (latest.lastTicket > known.lastTicket || [...latest.unpaid.keys()].some((id) => !known.unpaid.has(id))) tellOfNewOrder();
   const stopped = [...known.making].filter(([id]) => latest.cancelled.has(id) && !latest.making.has(id));
   if (stopped.length > 0) warnToStop(stopped.map(([, number]) => number));
   known = latest;

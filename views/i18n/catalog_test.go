@@ -7,6 +7,7 @@ import (
 	"path"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -111,7 +112,27 @@ func TestEveryDetailPatternIsARulesOwnWords(t *testing.T) {
 			for i := range words {
 				words[i] = regexp.QuoteMeta(words[i])
 			}
-			assert.True(t, regexp.MustCompile(`"`+strings.Join(words, `[^"]+`)+`"`).MatchString(code), "no rule says %q (%s)", message.Other, id)
+			assert.True(t, regexp.MustCompile("[\"`]"+strings.Join(words, `[^"]+`)+"[\"`]").MatchString(code), "no rule says %q (%s)", message.Other, id)
 		}
+	}
+}
+
+// Without a message, a Chinese page would show such a refusal's detail in English.
+func TestEveryDetailThatAPageCanShowHasAMessage(t *testing.T) {
+	const literal = `("(?:[^"\\]|\\.)*"|` + "`[^`]*`)"
+	refusals := regexp.MustCompile(`(?:\.Invalid\([^,\n]+, |rowError\([^,]+, |\.invalid\(|problem\.New\(problem\.(?:InvalidInput|Malformed|Conflict|TooLarge), )` + literal)
+	verb := regexp.MustCompile(`%[.\d]*[a-z]`)
+	commandLine := source(t, "internal/command", "internal/eta/trace")
+	found := refusals.FindAllStringSubmatch(source(t, "internal", "server/pages", "worker"), -1)
+	require.NotEmpty(t, found)
+	for _, call := range found {
+		format, err := strconv.Unquote(call[1])
+		require.NoError(t, err)
+		passesOn := strings.TrimSpace(verb.ReplaceAllString(format, "")) == ""
+		if passesOn || strings.Contains(commandLine, call[0]) {
+			continue
+		}
+		detail := verb.ReplaceAllString(format, "7")
+		assert.True(t, slices.ContainsFunc(detailPatterns(), func(p detailPattern) bool { return p.MatchString(detail) }), "no detail.* message fits %q", format)
 	}
 }

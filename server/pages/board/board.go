@@ -14,12 +14,8 @@ import (
 	view "upnext/views/board"
 )
 
-const (
-	// mostNumbers in each list takes over a minute to page through.
-	mostNumbers = 120
-	// waitEvery corrects the wait, and notices opening and closing, while nothing happens.
-	waitEvery = 15 * time.Second
-)
+// waitEvery corrects the wait, and notices opening and closing, while nothing happens.
+const waitEvery = 15 * time.Second
 
 type area struct{ *web.Site }
 
@@ -57,12 +53,17 @@ func (a area) read(ctx context.Context, id string) (screen view.Screen, err erro
 	if screen.Closed = problem.As(screen.Store.CheckOpen(screen.Now)); screen.Closed == nil {
 		screen.Closed = problem.As(screen.Store.CheckRoom())
 	}
-	if screen.Making, err = a.DB.NumbersBeingMade(ctx, id, mostNumbers); err != nil {
+	if screen.Making, err = a.DB.NumbersBeingMade(ctx, id, view.MostNumbers); err != nil {
 		return screen, err
 	}
-	if screen.Ready, err = a.DB.NumbersReady(ctx, id, mostNumbers); err != nil {
+	if screen.Ready, err = a.DB.NumbersReady(ctx, id, view.MostNumbers); err != nil {
 		return screen, err
 	}
+	backlog, err := a.DB.Backlog(ctx, id)
+	if err != nil {
+		return screen, err
+	}
+	screen.AllReady = backlog.Ready
 	err = a.Hub.View(ctx, id, func(line realtime.View) {
 		screen.Wait = line.Forecast.Waiting(line.Line.WaitingLoad(), 1).Median
 	})

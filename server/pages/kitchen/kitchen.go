@@ -32,6 +32,7 @@ func Register(site *web.Site) {
 	site.Get(base, a.forStaff(a.show))
 	site.Feed(base+"/feed", a.lineFeed)
 	site.Feed(base+"/found", a.searchFeed)
+	site.Feed(base+"/news", a.newsFeed)
 	site.Post(base+"/orders/:order/:step", a.forStaff(a.takeStep))
 	site.Post(base+"/refunds/:refund", a.forStaff(a.settleRefund))
 	site.Post(base+"/limit", a.forStaff(a.setLimit))
@@ -89,6 +90,13 @@ func (a *area) lineFeed(r *web.Request) (web.Feed, error) {
 	return a.staffFeed(r, "line", func(ctx context.Context, s store.Store) (templ.Component, error) {
 		screen, err := a.readScreen(ctx, s)
 		return view.Line(screen), err
+	})
+}
+
+func (a *area) newsFeed(r *web.Request) (web.Feed, error) {
+	return a.staffFeed(r, "news", func(ctx context.Context, s store.Store) (templ.Component, error) {
+		backlog, err := a.DB.Backlog(ctx, s.ID)
+		return view.News(s, backlog.UnpaidAtCounter), err
 	})
 }
 
