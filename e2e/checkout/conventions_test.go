@@ -21,6 +21,7 @@ func TestConventions(t *testing.T) {
 		{"a repeat gets the first answer from any node, whatever has changed", exactRepeats},
 		{"a blank status, limit or cursor is left out", blankParameters},
 		{"an unpaid order has a null ticket", nullTicket},
+		{"a menu sent as a form is told how to be sent", menuAsAForm},
 	})
 }
 
@@ -74,4 +75,13 @@ func nullTicket(s scene) {
 	path := "/orders/" + s.buy("ann", "", order.Counter).ID
 	assert.Contains(s, s.raw(http.MethodGet, path, ""), `"ticket":null`)
 	assert.Contains(s, s.raw(http.MethodGet, path+"/status", ""), `"ticket":null`)
+}
+
+func menuAsAForm(s scene) {
+	const form = "--b\r\nContent-Disposition: form-data; name=\"file\"\r\n\r\nsku,name,price\ntaro,Taro,15\r\n--b--\r\n"
+	uploader := s.root()
+	uploader.Header = http.Header{"Content-Type": {"multipart/form-data; boundary=b"}}
+	answer := Must(uploader.Send(s.Context(), http.MethodPost, "/api/v1/stores/"+s.store.ID+"/menu-imports", []byte(form)))(s)
+	assert.Equal(s, http.StatusBadRequest, answer.Status)
+	assert.Contains(s, string(answer.Body), "--data-binary")
 }

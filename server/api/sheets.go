@@ -3,6 +3,7 @@ package api
 import (
 	"github.com/gofiber/fiber/v2"
 
+	"upnext/internal/problem"
 	"upnext/server/api/wire"
 	"upnext/server/download"
 )
@@ -19,6 +20,10 @@ func (a *API) ExportMenu(c *fiber.Ctx, store string) error {
 
 // ImportMenu reads a CSV menu.
 func (a *API) ImportMenu(c *fiber.Ctx, store string, params wire.ImportMenuParams) error {
+	// Read as CSV, a form's boundary lines would be blamed on rows that the file does not have.
+	if len(c.Request().Header.MultipartFormBoundary()) > 0 {
+		return problem.New(problem.Malformed, "must be the CSV file itself, not a form: with curl, use --data-binary @FILE").In("body")
+	}
 	preview := valueOf(params.Preview)
 	plan, err := a.Shop.ImportMenu(c.UserContext(), caller(c), store, c.Request().Body(), valueOf(params.Encoding), preview)
 	if err != nil {
