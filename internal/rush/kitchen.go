@@ -125,11 +125,26 @@ func (r *Rush) drain(ctx context.Context) {
 		switch {
 		case time.Since(moved) < patience:
 		case len(open) > 0:
-			r.witness.find(promise.NeverIdle, "%s: an order was still %s when nothing had moved for %s", open[0].Store, open[0].Status, patience)
+			for _, o := range open {
+				r.witness.find(promise.NeverIdle, "%s: an order was still %s when nothing had moved for %s, so %s",
+					o.Store, o.Status, patience, whoseTurn(o.Status))
+			}
 			return
 		default:
 			r.witness.find(promise.TruePosition, "%d open pages never showed the end of their order", len(r.seats))
 			return
 		}
+	}
+}
+
+// whoseTurn tells a stall of the installation from one of the rehearsal.
+func whoseTurn(stuck order.Status) string {
+	switch stuck {
+	case order.Unpaid:
+		return "no worker expired it"
+	case order.Waiting:
+		return "nothing started it or finished those ahead"
+	default:
+		return "the rehearsal's own tap was refused or never answered"
 	}
 }

@@ -1,7 +1,10 @@
 package rush
 
 import (
+	"cmp"
+	"errors"
 	"slices"
+	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -98,10 +101,12 @@ var expected = []problem.Code{
 }
 
 func (w *witness) refused(err error) {
-	code := client.CodeOf(err)
-	if code == "" {
+	refusal, answered := errors.AsType[*client.Refusal](err)
+	if !answered {
 		return // The call succeeded, or the rush was stopped.
 	}
+	// A proxy's refusal has no code.
+	code := problem.Code(cmp.Or(refusal.Code, strconv.Itoa(refusal.Status)))
 	if !slices.Contains(expected, code) {
 		w.find(promise.Answers, "a sound request was refused: %v", err)
 	}
