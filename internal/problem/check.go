@@ -50,3 +50,6 @@ func CheckOneOf[S ~string](field string, value S, allowed ...S) error {
 	}
 	return Invalid(field, "must be one of: %s", strings.Join(names, ", "))
 }
+
+// Keepable reports whether a time can be stored and shown again. The record takes 0 for no time, and JSON has no year 10000.
+func Keepable(at time.Time) bool { return at.Unix() > 0 && at.UTC().Year() <= 9999 }

@@ -119,8 +119,8 @@ func readTime(field string, given *string) (time.Time, error) {
 		return time.Time{}, nil
 	}
 	read, err := time.Parse(time.RFC3339, *given)
-	if err != nil || read.Unix() < 1 {
-		return time.Time{}, problem.Invalid(field, "must be an RFC 3339 time after 1970, such as 2030-01-31T12:00:00+08:00")
+	if err != nil || !problem.Keepable(read) {
+		return time.Time{}, problem.Invalid(field, "must be an RFC 3339 time from 1970 to 9999, such as 2030-01-31T12:00:00+08:00")
 	}
 	return read.Truncate(time.Millisecond).UTC(), nil
 }

@@ -82,7 +82,7 @@ func (f *form) moment(name string, zone *time.Location) time.Time {
 		return time.Time{}
 	}
 	at, err := time.ParseInLocation(view.MomentLayout, f.text(name), zone)
-	if err != nil || at.Unix() < 1 {
+	if err != nil || !problem.Keepable(at) {
 		f.refuse(problem.Invalid(name, "must be a date and a time of day"))
 	}
 	return at.UTC()
