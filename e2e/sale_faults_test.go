@@ -217,3 +217,27 @@ func (f *saleFaults) restart(t *testing.T, system *apptest.System) {
 	apptest.Refused(s.Press(0, "late"))(t, problem.SoldOut)
 	assert.Equal(t, won, apptest.Must(s.Press(0, "ann"))(t))
 }
+
+func (f *saleFaults) repeatsAfterTheEnd(t *testing.T, system *apptest.System) {
+	s := system.Sale(t, "over", 5, func(terms *wire.SaleChange) { terms.EndsAt = system.In(time.Minute) })
+	pressAt := func(customer string) func(int) (wire.Claim, error) {
+		caller := system.Node(0).Customer(customer)
+		claimURL := apptest.Must(caller.Pass(t.Context(), s.ID))(t)
+		return func(n int) (wire.Claim, error) {
+			return system.Node(n).Root.As(caller.Token).Press(t.Context(), claimURL)
+		}
+	}
+	ann, bob, late := pressAt("ann"), pressAt("bob"), pressAt("late")
+	won := s.Answer(0, apptest.Must(ann(0))(t))
+	f.hold(s.ID)
+	pending := apptest.Must(bob(0))(t)
+
+	system.Clock.Advance(time.Minute)
+	for n := range system.Nodes {
+		assert.Equal(t, won, apptest.Must(ann(n))(t))
+		assert.Equal(t, pending, apptest.Must(bob(n))(t))
+		apptest.Refused(late(n))(t, problem.Ended)
+	}
+	f.release(s.ID)()
+	assert.Equal(t, sale.Won, s.Answer(1, pending).Result)
+}

@@ -37,6 +37,8 @@ func TestSale(t *testing.T) {
 			{"a winner who pays joins the back of the line", saleWinnerPays},
 			{"the cooldown and the rate refuse", saleThrottles},
 			{"stock is raised and the sale stopped", faults.raisedAndStopped},
+			{"the end hides no claim", faults.repeatsAfterTheEnd},
+			{"a unit that a node shows can be won there", saleShownUnits},
 			{"a paced sale follows the kitchen", salePacing},
 			{"guests need leave", saleGuests},
 			{"bad terms are refused by name", saleBadTerms},
@@ -210,6 +212,17 @@ func saleExpiries(t *testing.T, system *apptest.System) {
 	assert.EqualValues(t, 7, s.Stock(), "the product's own stock is apart")
 }
 
+func saleShownUnits(t *testing.T, system *apptest.System) {
+	s := system.Sale(t, "shown", 1)
+	won := s.Win(0, "first")
+	for n := range 5 {
+		apptest.Refused(s.Press(1, "late"))(t, problem.SoldOut)
+		s.Step(won.OrderID, "cancel")
+		require.Equal(t, 1, apptest.Must(system.Node(1).Root.Sale(t.Context(), s.ID))(t).Remaining)
+		won = s.Answer(0, apptest.Must(s.Press(1, fmt.Sprint("c", n)))(t))
+	}
+}
+
 func saleWinnerPays(t *testing.T, system *apptest.System) {
 	s := system.Sale(t, "pays", 1)
 	won := s.Win(0, "winner")
@@ -283,6 +296,7 @@ func saleBadTerms(t *testing.T, system *apptest.System) {
 		change func(*wire.SaleChange)
 	}{
 		{"ends_at", func(c *wire.SaleChange) { c.EndsAt = system.In(-time.Minute) }},
+		{"ends_at", func(c *wire.SaleChange) { c.EndsAt = new("9999-12-31T23:59:59-08:00") }},
 		{"starts_at", func(c *wire.SaleChange) { c.StartsAt = new("noon") }},
 		{"starts_at", func(c *wire.SaleChange) { c.StartsAt = nil }},
 		{"sku", func(c *wire.SaleChange) { c.Sku = new("coffee") }},

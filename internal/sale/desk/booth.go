@@ -49,7 +49,9 @@ type view struct {
 	changes int64
 	// dry is the sold-out flag: the refusal for want of tokens, or empty while there are some.
 	dry problem.Code
-	// pending holds the customers with a pending claim. It is loaded only with the flag.
+	// ended says that the sale was over.
+	ended bool
+	// pending holds the customers with a pending claim. It is loaded only with dry or ended, when no press reaches the gate.
 	pending map[string]bool
 	// outage is why the gate could not be read.
 	outage error
@@ -66,8 +68,11 @@ func (d *Desk) booth(id string) *booth {
 }
 
 func (b *booth) fresh(v *view, now time.Time) bool {
-	return v != nil && v.changes == b.changes.Load() && now.Sub(v.at).Abs() < viewLife
+	return v != nil && v.changes == b.changes.Load() && now.Sub(v.at).Abs() < viewLife && (v.ended || now.Before(v.sale.EndsAt))
 }
+
+// outdate asks for one refresh, however many find the same view wrong.
+func (b *booth) outdate(v *view) { b.changes.CompareAndSwap(v.changes, v.changes+1) }
 
 func (b *booth) win(customer string) (sale.Claim, bool) {
 	kept, _ := b.winners.Load(customer)
@@ -114,9 +119,10 @@ func (d *Desk) refresh(ctx context.Context, b *booth, changes int64) (*view, err
 	}
 	if v.outage == nil && stand.Tokens == 0 {
 		v.dry = v.sale.Shortage(stand.Pending)
-		if stand.Pending > 0 {
-			v.pending, v.outage = d.pendingCustomers(ctx, b.id)
-		}
+	}
+	v.ended = v.sale.State(d.config.Clock.Now()) == sale.Ended
+	if v.outage == nil && stand.Pending > 0 && (v.dry != "" || v.ended) {
+		v.pending, v.outage = d.pendingCustomers(ctx, b.id)
 	}
 	if v.pending != nil || max(v.sale.Settled, stand.Settled) > b.learned {
 		if err := d.learnWinners(ctx, b); err != nil {

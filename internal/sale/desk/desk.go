@@ -62,7 +62,15 @@ func New(config Config) *Desk {
 
 // Sale returns a sale as the record has it now, or problem.NotFound. Anyone may see it.
 func (d *Desk) Sale(ctx context.Context, id string) (sale.Sale, error) {
-	return within(ctx, d.reads, func() (sale.Sale, error) { return d.db.Sale(ctx, id) })
+	found, err := within(ctx, d.reads, func() (sale.Sale, error) { return d.db.Sale(ctx, id) })
+	kept, _ := d.booths.Load(id)
+	if b, known := kept.(*booth); known && err == nil {
+		// Whoever is told here of a free unit must not be refused from an older view, and pay a cooldown for it.
+		if v := b.view.Load(); v != nil && found.Version > v.sale.Version && found.Supply() > 0 {
+			b.outdate(v)
+		}
+	}
+	return found, err
 }
 
 // Recent is Sale from memory, at most a moment old.

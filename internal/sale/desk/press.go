@@ -147,9 +147,6 @@ func (p *press) answer(ctx context.Context, pass string) (sale.Claim, error) {
 			return sale.Claim{}, err
 		}
 	}
-	if err := p.view.sale.CheckWindow(p.now); err != nil {
-		return sale.Claim{}, err
-	}
 	result, err, _ := p.booth.pressing.Do(p.token, func() (any, error) {
 		if claim, held, err := p.held(ctx); held || err != nil {
 			return claim, err
@@ -174,7 +171,7 @@ func (p *press) prove(ctx context.Context) error {
 	return checkAccount(p.view, by)
 }
 
-// held finds the claim of an owner who is known to have one, so that no cooldown or flag hides it.
+// held finds the claim of an owner who is known to have one, so that no cooldown, flag or end of the sale hides it.
 func (p *press) held(ctx context.Context) (claim sale.Claim, held bool, err error) {
 	claim, held = p.booth.win(p.owner)
 	if !held && !p.booth.mayBePending(p.view, p.owner) {
@@ -188,6 +185,9 @@ func (p *press) held(ctx context.Context) (claim sale.Claim, held bool, err erro
 }
 
 func (p *press) claim(ctx context.Context) (sale.Claim, error) {
+	if err := p.view.sale.CheckWindow(p.now); err != nil {
+		return sale.Claim{}, err
+	}
 	if outage := p.outage(p.view); outage != nil {
 		return sale.Claim{}, interrupted(outage)
 	}
@@ -214,7 +214,7 @@ func (p *press) take(ctx context.Context) (sale.Claim, error) {
 	claim := p.config.Seal.New(p.booth.id, p.owner, p.now)
 	hold, err := p.gate.Take(ctx, claim)
 	if errors.Is(err, sale.ErrNotLoaded) {
-		p.outdateView()
+		p.booth.outdate(p.view)
 		if _, _, err := p.Desk.view(ctx, p.booth.id); err != nil {
 			return sale.Claim{}, err
 		}
@@ -224,7 +224,7 @@ func (p *press) take(ctx context.Context) (sale.Claim, error) {
 	case err != nil:
 		return sale.Claim{}, interrupted(err)
 	case hold.Claim == "":
-		p.outdateView()
+		p.booth.outdate(p.view)
 		return sale.Claim{}, Refusal(p.view.sale.Shortage(0), 0)
 	case hold.Claim != claim.ID:
 		return p.Claim(ctx, hold.Claim)
@@ -233,6 +233,3 @@ func (p *press) take(ctx context.Context) (sale.Claim, error) {
 	p.took, claim.Position = true, hold.Position
 	return claim, nil
 }
-
-// outdateView asks for one refresh, however many presses find the same view wrong.
-func (p *press) outdateView() { p.booth.changes.CompareAndSwap(p.view.changes, p.view.changes+1) }
