@@ -26,8 +26,9 @@ linters:
     - usestdlibvars
   settings:
     gosec:
-      # Integer conversions, files that the operator names, and seeded randomness are all meant.
-      excludes: [G115, G304, G404]
+      # Integer conversions, seeded randomness, and the files and programs that an operator or a test names are all meant.
+      # G602 takes an index that a range gave for one out of bounds.
+      excludes: [G115, G204, G304, G404, G602, G703]
     misspell:
       ignore-rules: [cancelled, cancelling]
     revive:

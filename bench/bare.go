@@ -49,8 +49,10 @@ func (b *bareCommand) Run(ctx context.Context) error {
 		}
 	})
 	server := &http.Server{Addr: b.Address, Handler: routes, ReadHeaderTimeout: time.Minute}
-	go server.ListenAndServe() //nolint:errcheck // The bench reports a server that does not answer.
-	<-ctx.Done()
+	context.AfterFunc(ctx, func() { _ = server.Close() })
+	if err := server.ListenAndServe(); ctx.Err() == nil {
+		return err
+	}
 	return nil
 }
 

@@ -100,7 +100,7 @@ func (c *crowd) read(started chan<- int) {
 			p := &c.pages[event.Fd]
 			if n, err := unix.Read(p.fd, buffer); n > 0 {
 				c.receive(p, buffer[:n])
-			} else if err != unix.EAGAIN { //nolint:errorlint // A system call's error is never wrapped.
+			} else if err != unix.EAGAIN {
 				c.tally.dropped++
 				c.drop(p)
 			}

@@ -118,7 +118,7 @@ func (p *process) residentKiB() (total float64) {
 func (b *Bench) cpuFor(p *process, label string, work func()) time.Duration {
 	if b.Perf != "" {
 		file := filepath.Join(b.Perf, strings.ReplaceAll(b.row+"-"+label, " ", "-")+".data")
-		perf := exec.Command("perf", "record", "-q", "-g", "-F", "999", "-o", file, "-p", strconv.Itoa(p.command.Process.Pid)) //nolint:gosec // The operator names the folder.
+		perf := exec.Command("perf", "record", "-q", "-g", "-F", "999", "-o", file, "-p", strconv.Itoa(p.command.Process.Pid))
 		check(perf.Start())
 		defer func() {
 			_ = perf.Process.Signal(os.Interrupt)

@@ -281,7 +281,8 @@ func steps(t *testing.T, system *System, store Store) {
 	first := placed[0].ID
 	refuse(placed[1].ID, "ready", "collect", "recall", "uncollect")
 	refuse(first, "collect")
-	require.Equal(t, store.Step(first, "ready").ReadyAt, store.Step(first, "ready").ReadyAt)
+	readyAt := store.Step(first, "ready").ReadyAt
+	require.Equal(t, readyAt, store.Step(first, "ready").ReadyAt)
 	refuse(first, "cancel")
 	store.Await(placed[1].ID, order.Making, 0)
 

@@ -42,7 +42,7 @@ func (n *node) dialRaw(t *testing.T, path string) *rawClient {
 func (c *rawClient) next(kind ws.OpCode) []byte {
 	c.t.Helper()
 	for {
-		frame, err := ws.ReadFrame(c.reader)
+		frame, err := ws.ReadFrame(c.reader) //nolint:staticcheck // Its warning is about peers, and this one is the hub.
 		require.NoError(c.t, err)
 		if frame.Header.OpCode == kind {
 			return frame.Payload

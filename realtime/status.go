@@ -76,9 +76,10 @@ func (m *mirror) status(known *line.Standing, now time.Time) (Status, bool) {
 
 	status := statusOf(known, now)
 	status.Delayed = m.delayed
-	if known.Status == order.Waiting {
+	switch known.Status {
+	case order.Waiting:
 		status.ETA = m.forecastFor(now).Waiting(ahead, known.Items)
-	} else if known.Status == order.Making {
+	case order.Making:
 		status.ETA = m.forecastFor(now).Making(known.Entry)
 	}
 	return status, true

@@ -31,10 +31,10 @@ import (
 const officePassword = "oolong every day"
 
 // office opens a page on the owner's laptop.
-func (h teaHouse) office(t *testing.T, path string, options ...browser.Option) *browser.Tab {
+func (h teaHouse) office(t *testing.T, path string) *browser.Tab {
 	t.Helper()
 	session := apptest.Must(h.node.Access.SignInRoot(t.Context(), apptest.RootKey))(t)
-	tab := browser.Open(t, browser.Laptop, options...)
+	tab := browser.Open(t, browser.Laptop)
 	tab.Go(h.node.URL + "/enter?token=" + session.Token + "&next=" + path)
 	return tab
 }

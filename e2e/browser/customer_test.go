@@ -175,7 +175,7 @@ func TestCustomerTimesCrossMidnightOnAWrongClock(t *testing.T) {
 	mine := house.Place(apptest.Prepaid(1))
 	require.InDelta(t, 900, mine.EtaS, 20)
 
-	skew := house.Clock.Now().Add(10 * time.Minute).Sub(time.Now()).Milliseconds()
+	skew := time.Until(house.Clock.Now().Add(10 * time.Minute)).Milliseconds()
 	tab := browser.Open(t, browser.Phone, browser.Before(fmt.Sprintf(`{ const real = Date.now; Date.now = () => real() + %d }`, skew)))
 	tab.Go(house.orderURL(mine.ID))
 	assert.Equal(t, "00:10", tab.Text("#ready-at"))

@@ -66,9 +66,9 @@ func (p *probe) open(id string) *probePage {
 }
 
 // moves holds the installation to its deadline: an order joins, staff tap Ready, and the open pages show the new line.
-func (p *probe) moves(limit time.Duration) {
+func (p *probe) moves() {
 	step := p.step()
-	p.rig.recovers(limit, promise.NeverIdle, "the line moved on open pages", step)
+	p.rig.recovers(deadline, promise.NeverIdle, "the line moved on open pages", step)
 	// A step that was late must still end, so that the next one starts from a known line.
 	p.rig.within(Patience, step)
 }

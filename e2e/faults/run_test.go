@@ -46,8 +46,10 @@ func named(t *testing.T, name string) []fault {
 func run(t *testing.T, binary string, kinds []fault, leastFaults, leastOrders int) promise.Findings {
 	t.Helper()
 	r := newRig(t, binary, *seed)
+	// The kitchens keep pace with the customers, but only just, so that there is always a line.
+	limit := max(1, int(5*time.Second / *pause))
 	crowd := Must(rush.Rehearsal{
-		Nodes: r.addresses, Seed: *seed, Stores: 3, Limit: 5, Customers: 40, Watchers: 200, SaleStock: 8,
+		Nodes: r.addresses, Seed: *seed, Stores: 3, Limit: limit, Customers: 40, Watchers: 200, SaleStock: 8,
 		Pause: *pause, Making: 200 * time.Millisecond, Wallets: true,
 	}.Prepare(t.Context()))(t)
 	closing, done := make(chan struct{}), make(chan struct{})
@@ -88,7 +90,7 @@ func (r *rig) strike(f fault, crowd *rush.Rush) {
 	asked := crowd.Asked()
 	r.within(Patience, func(context.Context) bool { return crowd.Asked() >= asked+20 })
 	f.strike(r)
-	r.probe.moves(deadline)
+	r.probe.moves()
 	if !r.healthy(time.Minute) {
 		r.find(promise.Answers, "a node still reported a fault a minute later")
 	}

@@ -57,7 +57,7 @@ func (r *rig) linger() { time.Sleep(time.Second + time.Duration(r.dice.Int64N(in
 func (r *rig) killServer() {
 	victim := r.oneOf(r.servers)
 	victim.Kill()
-	r.probe.moves(deadline)
+	r.probe.moves()
 	r.start(victim)
 }
 
@@ -86,7 +86,7 @@ func (r *rig) takenOver(stop func()) {
 	r.recovers(deadline, promise.NeverIdle, "the other worker held every queue", func(ctx context.Context) bool {
 		return r.number(ctx, `SELECT COUNT(*)`+live+` GROUP BY holder`, topic, time.Now().UnixMilli()) >= queues
 	})
-	r.probe.moves(deadline)
+	r.probe.moves()
 }
 
 func (r *rig) rollingRestart() {
@@ -103,7 +103,7 @@ func (r *rig) emptyRedis() { require.NoError(r.t, r.redis.FlushAll(r.t.Context()
 
 func (r *rig) rewindRedis() {
 	require.NoError(r.t, r.redis.Save(r.t.Context()).Err())
-	r.probe.moves(deadline)
+	r.probe.moves()
 	r.linger()
 	r.stack.Do("kill", "redis")
 	r.stack.Do("start", "redis")
@@ -134,14 +134,14 @@ func (r *rig) wipeBroker() { r.withoutBroker("wipe") }
 
 func (r *rig) withoutBroker(how string) {
 	r.stack.Do(how, "broker")
-	r.probe.moves(deadline)
+	r.probe.moves()
 	r.stack.Do("start", "broker")
 	r.brokerIsUsed()
 }
 
 func (r *rig) silenceRocketMQ() {
 	mend := r.impair("timeout", `"timeout": 0`, "namesrv", "broker")
-	r.probe.moves(deadline)
+	r.probe.moves()
 	mend()
 	r.brokerIsUsed()
 }
@@ -150,7 +150,7 @@ func (r *rig) changeQueues() {
 	was := len(Must(r.broker.Queues(r.t.Context(), topic))(r.t).Write)
 	// Any count from 2 to 6 but the present one.
 	Must(r.broker.SetQueues(r.t.Context(), topic, 2+(was-1+r.dice.IntN(4))%5))(r.t)
-	r.probe.moves(deadline)
+	r.probe.moves()
 	r.brokerIsUsed()
 }
 

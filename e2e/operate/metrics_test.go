@@ -54,7 +54,7 @@ func TestMetricsNeedAKey(t *testing.T) {
 	} {
 		assert.Equal(t, status, Must(node.Root.As(token).Send(t.Context(), "GET", "/metrics", nil))(t).Status, token)
 	}
-	_ = Refused(node.Root.As("for-prometheus").Store(t.Context(), store.ID))(t, problem.Unauthorized)
+	Refused(node.Root.As("for-prometheus").Store(t.Context(), store.ID))(t, problem.Unauthorized)
 }
 
 func TestMetricsFollowARush(t *testing.T) {
@@ -78,7 +78,7 @@ func TestMetricsFollowARush(t *testing.T) {
 		system.Clock.Advance(time.Hour)
 		store.Step(orders[1].ID, "ready")
 		store.Await(orders[3].ID, order.Making, 0)
-		_ = Refused(node.Root.Store(t.Context(), "unknown"))(t, problem.NotFound)
+		Refused(node.Root.Store(t.Context(), "unknown"))(t, problem.NotFound)
 
 		var judged eta.Accuracy
 		for _, made := range Must(node.DB.Orders(t.Context(), store.ID, order.Ready, 0, 10))(t) {
@@ -107,7 +107,7 @@ func TestMetricsCountASalesPresses(t *testing.T) {
 	sale := system.Sale(t, "noon", 1)
 	sale.Win(0, "amy")
 	for _, late := range []string{"bo", "cy"} {
-		_ = Refused(sale.Press(0, late))(t, problem.SoldOut)
+		Refused(sale.Press(0, late))(t, problem.SoldOut)
 	}
 	assert.Subset(t, scrape(t, system.Node(0).Root), map[string]float64{
 		`upnext_sale_presses_total{outcome="claimed"}`: 1, `upnext_sale_presses_total{outcome="sold_out"}`: 2,

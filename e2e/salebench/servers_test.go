@@ -64,7 +64,7 @@ type server struct {
 
 func start(b *testing.B, role string, settings app.Settings) server {
 	b.Helper()
-	command := exec.Command(apptest.Must(os.Executable())(b)) //nolint:gosec // This very program.
+	command := exec.Command(apptest.Must(os.Executable())(b))
 	command.Env = []string{
 		roleVariable + "=" + role, "UPNEXT_DATA_DIR=" + settings.DataDir,
 		"UPNEXT_ADMIN_KEY=" + settings.AdminKey, "UPNEXT_CUSTOMER_SECRET=" + settings.CustomerSecret,

@@ -42,7 +42,7 @@ func startProxy(t *testing.T, firstNode, secondNode string, changes ...string) p
 		"node-1:8080 resolve", strings.TrimPrefix(firstNode, "http://"), "node-2:8080 resolve", strings.TrimPrefix(secondNode, "http://"))
 
 	// As one process, so that its end leaves no worker behind.
-	p := proxy{dir: dir, Process: testenv.Start(t, exec.Command(nginx, //nolint:gosec // The system's nginx.
+	p := proxy{dir: dir, Process: testenv.Start(t, exec.Command(nginx,
 		"-e", "stderr", "-p", dir, "-c", filepath.Join(dir, "nginx.conf"), "-g", "daemon off; master_process off; pid nginx.pid;"))}
 	p.URL = "http://" + address
 	Eventually(t, "nginx answers", func() bool {

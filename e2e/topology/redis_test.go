@@ -80,7 +80,7 @@ func failOver(t *testing.T, stack *testenv.Stack, url string) {
 	assert.Equal(t, recorded, Must(there.Line.Snapshot(t.Context(), store.ID))(t))
 
 	sale.Win(1, "bo")
-	_ = Refused(sale.Press(0, "cy"))(t, problem.SoldOut)
+	Refused(sale.Press(0, "cy"))(t, problem.SoldOut)
 }
 
 // primaryOf returns the address of the Redis server that holds the line of the store "tea".

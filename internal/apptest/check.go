@@ -8,6 +8,7 @@ import (
 
 	"upnext/internal/client"
 	"upnext/internal/problem"
+	"upnext/server/api/wire"
 )
 
 // Must fails the test if a call failed: Must(call())(t).
@@ -20,13 +21,13 @@ func Must[T any](result T, err error) func(testing.TB) T {
 }
 
 // Refused fails the test unless a call was refused with this code: Refused(call())(t, code).
-func Refused[T any](_ T, err error) func(testing.TB, problem.Code) *client.Refusal {
-	return func(t testing.TB, code problem.Code) *client.Refusal {
+func Refused[T any](_ T, err error) func(testing.TB, problem.Code) wire.Problem {
+	return func(t testing.TB, code problem.Code) wire.Problem {
 		t.Helper()
 		var refusal *client.Refusal
 		require.ErrorAs(t, err, &refusal)
 		require.Equal(t, string(code), refusal.Code, refusal.Detail)
-		return refusal
+		return refusal.Problem
 	}
 }
 

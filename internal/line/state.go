@@ -58,9 +58,10 @@ func (s *State) Apply(event Event) bool {
 func (s *State) move(entry Entry) {
 	s.waiting.remove(entry.ID)
 	s.freeSlot(entry.ID)
-	if entry.Status == order.Waiting {
+	switch entry.Status {
+	case order.Waiting:
 		s.waiting.push(entry)
-	} else if entry.Status == order.Making {
+	case order.Making:
 		s.start(entry)
 	}
 }

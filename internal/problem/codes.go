@@ -24,7 +24,7 @@ const (
 	UpgradeRequired     Code = "upgrade_required"
 	IdempotencyMismatch Code = "idempotency_mismatch"
 	RateLimited         Code = "rate_limited"
-	BadCredentials      Code = "bad_credentials" //nolint:gosec // The name of a refusal, not a secret.
+	BadCredentials      Code = "bad_credentials"
 	Unavailable         Code = "unavailable"
 	Internal            Code = "internal"
 )

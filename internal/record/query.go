@@ -17,12 +17,12 @@ func (db *DB) eachRow(ctx context.Context, query string, args []any, scan func(*
 	ctx, cancel := context.WithTimeout(ctx, db.dialect.patience)
 	defer cancel()
 	db.statements.Add(1)
-	return scanRows(scan)(db.reader.QueryContext(ctx, query, args...)) //nolint:rowserrcheck,sqlclosecheck // scanRows does both.
+	return scanRows(scan)(db.reader.QueryContext(ctx, query, args...)) //nolint:rowserrcheck // scanRows checks them.
 }
 
 func (tx *Tx) eachRow(ctx context.Context, query string, args []any, scan func(*sql.Rows) error) error {
 	tx.db.statements.Add(1)
-	return scanRows(scan)(tx.sql.QueryContext(ctx, query, args...)) //nolint:rowserrcheck,sqlclosecheck // scanRows does both.
+	return scanRows(scan)(tx.sql.QueryContext(ctx, query, args...)) //nolint:rowserrcheck // scanRows checks them.
 }
 
 func scanRows(scan func(*sql.Rows) error) func(*sql.Rows, error) error {

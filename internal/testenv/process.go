@@ -39,7 +39,7 @@ var built = sync.OnceValues(func() (string, error) {
 	}
 	defer lock.Close()
 	path := filepath.Join(dir, "upnext")
-	build := exec.Command("go", "build", "-buildvcs=false", "-o", path, ".") //nolint:gosec // The project's own source.
+	build := exec.Command("go", "build", "-buildvcs=false", "-o", path, ".")
 	build.Dir = checkout()
 	if printed, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("go build: %w\n%s", err, printed)
@@ -67,7 +67,7 @@ func Run(t testing.TB, env map[string]string, args ...string) *Process {
 // RunBinary is Run for another build of the program.
 func RunBinary(t testing.TB, binary string, env map[string]string, args ...string) *Process {
 	t.Helper()
-	command := exec.Command(binary, args...) //nolint:gosec // The project's own program.
+	command := exec.Command(binary, args...)
 	command.Dir = t.TempDir()
 	command.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool { return strings.HasPrefix(setting, "UPNEXT_") })
 	command.Env = append(command.Env, "UPNEXT_LISTEN=127.0.0.1:0")

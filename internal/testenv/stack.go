@@ -112,7 +112,7 @@ func (s *Stack) status() (rows [][]string) {
 }
 
 func (s *Stack) command(args ...string) *exec.Cmd {
-	command := exec.Command(InCheckout("deploy", "stack"), args...) //nolint:gosec // The project's own script.
+	command := exec.Command(InCheckout("deploy", "stack"), args...)
 	command.Env = s.env
 	return command
 }

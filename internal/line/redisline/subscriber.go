@@ -96,7 +96,7 @@ func (s *subscriber) connect(ctx context.Context) (heard bool, err error) {
 	pubsub := s.client.Subscribe(ctx)
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error {
-		defer pubsub.Close() //nolint:errcheck // Closing only serves to end the read below.
+		defer pubsub.Close() // Closing only serves to end the read below.
 		return s.send(ctx, pubsub)
 	})
 	group.Go(func() error {

@@ -33,7 +33,7 @@ func (r Reason) frame() Frame {
 }
 
 // Scripts in a browser cannot see pings, so a text frame goes with each.
-var heartbeat = Frame(slices.Concat(ws.CompiledPing, AppendText(nil, []byte(`{"type":"heartbeat"}`))))
+var heartbeat = slices.Concat(ws.CompiledPing, AppendText(nil, []byte(`{"type":"heartbeat"}`)))
 
 // AppendText appends a text frame to buffer. Unlike the library's writer, it allocates nothing.
 func AppendText(buffer Frame, text []byte) Frame {
