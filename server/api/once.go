@@ -27,7 +27,7 @@ func sendOnce[T any](c *fiber.Ctx, db *record.DB, status int, work func(context.
 			return nil, err
 		}
 		text, err := json.Marshal(answer)
-		return box.Seal(nil, nil, text, nil), err //nolint:gosec // This GCM makes a random nonce itself.
+		return box.Seal(nil, nil, text, nil), err // This GCM makes a random nonce itself.
 	})
 	if err != nil {
 		return err
