@@ -105,14 +105,17 @@ func TestEveryMessageIsUsed(t *testing.T) {
 }
 
 func TestEveryDetailPatternIsARulesOwnWords(t *testing.T) {
-	code := source(t, "internal", "server", "worker")
+	code := strings.Split(source(t, "internal", "server", "worker"), "\n")
 	for id, message := range catalogs()[English].messages {
 		if strings.HasPrefix(id, "detail.") {
 			words := placeholder.Split(message.Other, -1)
+			longest := slices.MaxFunc(words, func(a, b string) int { return len(a) - len(b) })
 			for i := range words {
 				words[i] = regexp.QuoteMeta(words[i])
 			}
-			assert.True(t, regexp.MustCompile("[\"`]"+strings.Join(words, `[^"]+`)+"[\"`]").MatchString(code), "no rule says %q (%s)", message.Other, id)
+			literal := regexp.MustCompile("[\"`]" + strings.Join(words, `[^"]+`) + "[\"`]")
+			says := func(line string) bool { return strings.Contains(line, longest) && literal.MatchString(line) }
+			assert.True(t, slices.ContainsFunc(code, says), "no rule says %q (%s)", message.Other, id)
 		}
 	}
 }
