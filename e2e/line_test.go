@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/oapi-codegen/nullable"
 	"github.com/stretchr/testify/require"
 
 	"upnext/internal/account"
@@ -65,6 +66,7 @@ func TestTheLine(t *testing.T) {
 		{"steps can be repeated and undone but not skipped", 1, steps},
 		{"a full line says when to come back", 1, fullLine},
 		{"an idempotency key makes one order", 1, idempotentOrders},
+		{"an idempotency key makes one restock", 1, idempotentRestock},
 		{"lists are paged", 2, pagedLists},
 		{"an overdue order keeps its place", 1, overdueOrder},
 		{"numbers restart each day and skip open orders", 5, dailyNumbers},
@@ -326,6 +328,17 @@ func idempotentOrders(t *testing.T, system *System, store Store) {
 
 	other := system.Store(t, store.ID+"-other", 1)
 	require.NotEqual(t, answers[0].ID, Must(till.Place(t.Context(), other.ID, Prepaid(1)))(t).ID, "a key belongs to one path")
+}
+
+func idempotentRestock(t *testing.T, system *System, store Store) {
+	Must(system.Node(0).Root.PutProduct(t.Context(), store.ID, "cake", wire.ProductChange{
+		Name: new("Cake"), Price: new(int64(900)), Stock: nullable.NewNullableWithValue[int64](1),
+	}))(t)
+	restock := func(node client.Client) (wire.Product, error) {
+		return client.Call[wire.Product](t.Context(), node, http.MethodPatch, "/stores/"+store.ID+"/products/cake", wire.ProductChange{StockDelta: new(int64(10))})
+	}
+	AtOnce(t, 4, func(n int) (wire.Product, error) { return restock(system.Node(n).Root.Once("van-1")) })
+	require.EqualValues(t, 21, Must(restock(system.Node(0).Root.Once("van-2")))(t).Stock.MustGet())
 }
 
 func pagedLists(t *testing.T, system *System, store Store) {

@@ -92,7 +92,7 @@ func (a *API) admit(c *fiber.Ctx) error {
 		return err
 	}
 	c.Locals(callerKey{}, by)
-	if key := c.Get("Idempotency-Key"); key != "" && c.Method() == fiber.MethodPost && !by.Anonymous() {
+	if key := c.Get("Idempotency-Key"); key != "" && (c.Method() == fiber.MethodPost || c.Method() == fiber.MethodPatch) && !by.Anonymous() {
 		if len(key) > mostIdempotencyKeyBytes {
 			return problem.Invalid("Idempotency-Key", "must be at most %d bytes", mostIdempotencyKeyBytes)
 		}

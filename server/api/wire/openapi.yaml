@@ -6,7 +6,8 @@ info:
     Money is an integer in minor units, times are RFC 3339, and durations are seconds in fields that end in `_s`.
     Errors are `application/problem+json` with a stable `code`. Unknown fields in a body are ignored.
 
-    Any POST may carry `Idempotency-Key`. The same key and body give the first answer again for at least 24 hours,
+    Any POST, and the PATCH of a store or product, may carry `Idempotency-Key`.
+    The same key and body give the first answer again for at least 24 hours,
     and another body gets 422. A key belongs to one caller and one path. The routes that sign in ignore it.
 
     The WebSocket `/ws/orders/{id}`, outside `/api/v1`, needs no key. It sends a `Status` at once and on each change.
