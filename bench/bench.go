@@ -30,6 +30,7 @@ var rows = []row{
 	{"durable", measureDurable},
 	{"sold_out", measureSoldOut},
 	{"reconnect", measureReconnect},
+	{"rehearsal", measureRehearsal},
 	{"stores", measureStores},
 	{"most", measureMost},
 }

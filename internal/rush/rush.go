@@ -1,5 +1,5 @@
 // Package rush plays customers, kitchens and open pages against running nodes, through the public API alone, and
-// judges the promises from what they were told. The demo, the rehearsal and the fault harness all run it.
+// judges the promises from what they were told. The demo, the rehearsal, the fault harness and the benchmark run it.
 package rush
 
 import (
