@@ -11,6 +11,7 @@ import (
 	"slices"
 	"sync"
 	"syscall"
+	"time"
 
 	"github.com/gobwas/ws"
 	"golang.org/x/sys/unix"
@@ -18,6 +19,10 @@ import (
 
 // socketsPerAddress leaves room in the range of ports, whose last are slow to find.
 const socketsPerAddress = 5000
+
+// readerRest keeps the reader out of epoll while frames pour in. On loopback the sender pays for waking a reader that
+// waits there, and no server pays that for a phone.
+const readerRest = time.Millisecond
 
 // crowd is many open pages. One thread reads them all.
 type crowd struct {
@@ -107,6 +112,9 @@ func (c *crowd) read(started chan<- int) {
 		}
 		leaving = c.leaving
 		c.mu.Unlock()
+		if ready < len(events) {
+			time.Sleep(readerRest)
+		}
 	}
 }
 
