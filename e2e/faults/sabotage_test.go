@@ -31,7 +31,7 @@ var sabotages = []struct {
 	},
 	{
 		"idempotency keys are ignored", "server/api/api.go",
-		`key != "" && c.Method()`, `key == "rush" && c.Method()`, "commit replies lost", promise.ExactMoney,
+		`Get("Idempotency-Key"); key != ""`, `Get("Idempotency-Key"); key == "rush"`, "commit replies lost", promise.ExactMoney,
 	},
 	{
 		"lines never catch up from the log", "internal/dispatch/repair.go",
