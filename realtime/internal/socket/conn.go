@@ -6,12 +6,8 @@ import (
 	"time"
 )
 
-const (
-	// mostUnanswered pings are forgiven, since a phone's radio may be away for a while.
-	mostUnanswered = 2
-	// linger gives a client time to read the close frame. Closing with unread input would reset the connection.
-	linger = time.Second
-)
+// linger gives a client time to read the close frame. Closing with unread input would reset the connection.
+const linger = time.Second
 
 // link is the connection under a socket. Its methods are called under the socket's lock, and never block.
 type link interface {
@@ -30,6 +26,7 @@ type Conn struct {
 	closing, ended bool
 	// unanswered counts the beats since the last pong.
 	unanswered uint8
+	nextBeat   beatStage
 	spoke      uint8
 	sendBuffer int32
 	// committed must go out before anything else: the rest of a frame, and control frames.
@@ -43,14 +40,22 @@ type Conn struct {
 }
 
 // Send sends a whole state, in place of any that is still unsent. The caller can reuse the frame afterwards.
-func (c *Conn) Send(frame Frame) { c.send(frame, slices.Clone[Frame]) }
-
-// SendShared is Send for a frame that will never change, so that slow readers need no copy each.
-func (c *Conn) SendShared(frame Frame) { c.send(frame, slices.Clip[Frame]) }
-
-func (c *Conn) send(frame Frame, keep func(Frame) Frame) {
+func (c *Conn) Send(frame Frame) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if !c.sendWithBeat(frame) {
+		c.send(frame, slices.Clone[Frame])
+	}
+}
+
+// SendShared is Send for a frame that will never change, so that slow readers need no copy each.
+func (c *Conn) SendShared(frame Frame) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.send(frame, slices.Clip[Frame])
+}
+
+func (c *Conn) send(frame Frame, keep func(Frame) Frame) {
 	if c.closing {
 		return
 	}
@@ -113,20 +118,6 @@ func (c *Conn) attach(to link) bool {
 	c.link = to
 	c.flush()
 	return true
-}
-
-func (c *Conn) beat() {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.input.sinceBeat = 0
-	switch {
-	case c.closing:
-	case c.unanswered >= mostUnanswered:
-		c.close(Stalled.frame())
-	default:
-		c.unanswered++
-		c.control(heartbeat)
-	}
 }
 
 // Close tells the client why, and ends the socket when the client has answered or a moment has passed.

@@ -3,7 +3,6 @@ package socket
 import (
 	"encoding/binary"
 	"math"
-	"slices"
 
 	"github.com/gobwas/ws"
 )
@@ -31,9 +30,6 @@ var (
 func (r Reason) frame() Frame {
 	return ws.MustCompileFrame(ws.NewCloseFrame(ws.NewCloseFrameBody(ws.StatusCode(r.Code), r.Text)))
 }
-
-// Scripts in a browser cannot see pings, so a text frame goes with each.
-var heartbeat = slices.Concat(ws.CompiledPing, AppendText(nil, []byte(`{"type":"heartbeat"}`)))
 
 // AppendText appends a text frame to buffer. Unlike the library's writer, it allocates nothing.
 func AppendText(buffer Frame, text []byte) Frame {

@@ -15,10 +15,6 @@ import (
 )
 
 const (
-	// BeatEvery is well inside the 60 s after which proxies drop a quiet connection.
-	BeatEvery   = beatSeconds * time.Second
-	beatSeconds = 25
-
 	retryWhenFull = 5 * time.Second
 	connLocal     = "upnext.socket"
 )
@@ -107,20 +103,6 @@ func (p *Pool) Count() int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.count
-}
-
-// Beat sends the heartbeats that have come due, and closes the sockets that have stopped answering them.
-func (p *Pool) Beat(now time.Time) {
-	var due []*Conn
-	p.mu.Lock()
-	for second := max(p.second, now.Unix()-beatSeconds) + 1; second <= now.Unix(); second++ {
-		due = slices.AppendSeq(due, maps.Keys(p.wheel[second%beatSeconds]))
-	}
-	p.second = now.Unix()
-	p.mu.Unlock()
-	for _, conn := range due {
-		conn.beat()
-	}
 }
 
 // Stop refuses new sockets, closes the open ones with Restarting, and waits until they have ended.

@@ -1,0 +1,37 @@
+package socket
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+)
+
+func TestABeatSharesAWriteWithAStatusOrGoesAlone(t *testing.T) {
+	status := AppendText(nil, []byte("status"))
+	start := time.Unix(1000, 0)
+	pool, to := NewPool(1, start), &recorder{}
+	conn := &Conn{link: to}
+	pool.wheel[pool.second%beatSeconds][conn] = struct{}{}
+	sentBy := func(second time.Duration, frames ...Frame) Frame {
+		to.written = nil
+		pool.Beat(start.Add(second * time.Second))
+		for _, frame := range frames {
+			conn.Send(frame)
+		}
+		return to.written
+	}
+
+	assert.Equal(t, status, sentBy(22, status), "too early")
+	assert.Equal(t, slices.Concat(status, heartbeat, status), sentBy(23, status, status))
+	assert.Equal(t, status, sentBy(24, status))
+	assert.Empty(t, sentBy(25), "this beat has gone")
+
+	assert.Equal(t, status, sentBy(49, status), "a socket that owes a pong gets its full time")
+	assert.Equal(t, heartbeat, sentBy(50))
+
+	conn.unanswered = 0
+	assert.Empty(t, sentBy(74))
+	assert.Equal(t, heartbeat, sentBy(75), "with no status to join")
+}
