@@ -49,6 +49,7 @@ func measureStores(ctx context.Context, b *Bench) []Table {
 	idle := Table{Title: "CPU with no orders coming", Unit: "% of a core"}
 	idle.Note = fmt.Sprintf("%d stores on two nodes, each with %d waiting. %d sockets.", len(c.lines), chainWaiting, len(pages.pages))
 	paced := Table{Title: fmt.Sprintf("CPU at %d orders a second", chainPace), Unit: "% of a core"}
+	flatOut := Table{Title: "CPU flat out", Unit: "% of a core"}
 	service := Table{Title: "What the chain gives"}
 	for range b.Repeats {
 		c.addLoad(&idle, func() { b.cpuFor(c.staff.process, "idle", func() { sleep(ctx, b.scaledTime(chainIdleTime)) }) })
@@ -57,7 +58,7 @@ func measureStores(ctx context.Context, b *Bench) []Table {
 		service.add("Tap to frame at that pace, p50, ms", quantile(delays, 0.5))
 		service.add("Tap to frame at that pace, p99, ms", quantile(delays, 0.99))
 		began := time.Now()
-		b.cpuFor(c.staff.process, "flat out", func() { c.turns(ctx, len(c.lines), rate.Inf) })
+		c.addLoad(&flatOut, func() { b.cpuFor(c.staff.process, "flat out", func() { c.turns(ctx, len(c.lines), rate.Inf) }) })
 		service.add("Orders a second, flat out", float64(len(c.lines))/time.Since(began).Seconds())
 	}
 	inParallel(ctx, len(c.lines), tills, func(n int) {
@@ -68,7 +69,7 @@ func measureStores(ctx context.Context, b *Bench) []Table {
 		})
 	})
 	insist(pages.counted().dropped == 0, "the server closed sockets")
-	return []Table{idle, paced, service}
+	return []Table{idle, paced, flatOut, service}
 }
 
 // open fills every store, and returns the sockets of all who wait.
