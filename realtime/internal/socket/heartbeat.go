@@ -9,8 +9,7 @@ import (
 )
 
 const (
-	// BeatEvery is well inside the 60 s after which proxies drop a quiet connection.
-	BeatEvery   = beatSeconds * time.Second
+	// beatSeconds is well inside the 60 s after which proxies drop a quiet connection.
 	beatSeconds = 25
 	// A beat goes up to earlySeconds early if it can share a packet with a status, since the cost is in the packet.
 	earlySeconds = 2
@@ -74,7 +73,15 @@ func (c *Conn) sendWithBeat(frame Frame) (sent bool) {
 	if c.nextBeat != beatNear || c.blocked || c.closing || c.unanswered > 0 {
 		return false
 	}
+	both := slices.Concat(frame, heartbeat)
+	written := c.link.write(both)
+	c.blocked = written < len(both)
+	if written == 0 {
+		return false // Nothing is begun, so a newer state may still replace this one.
+	}
 	c.nextBeat, c.unanswered = beatSentEarly, 1
-	c.control(slices.Concat(frame, heartbeat))
+	if c.blocked {
+		c.committed = both[written:]
+	}
 	return true
 }

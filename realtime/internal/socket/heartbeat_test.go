@@ -14,9 +14,9 @@ func TestABeatSharesAWriteWithAStatusOrGoesAlone(t *testing.T) {
 	pool, to := NewPool(1, start), &recorder{}
 	conn := &Conn{link: to}
 	pool.wheel[pool.second%beatSeconds][conn] = struct{}{}
-	sentBy := func(second time.Duration, frames ...Frame) Frame {
+	sentBy := func(second int, frames ...Frame) Frame {
 		to.written = nil
-		pool.Beat(start.Add(second * time.Second))
+		pool.Beat(start.Add(time.Duration(second) * time.Second))
 		for _, frame := range frames {
 			conn.Send(frame)
 		}
@@ -34,4 +34,30 @@ func TestABeatSharesAWriteWithAStatusOrGoesAlone(t *testing.T) {
 	conn.unanswered = 0
 	assert.Empty(t, sentBy(74))
 	assert.Equal(t, heartbeat, sentBy(75), "with no status to join")
+}
+
+// narrow is a link that takes only so many more bytes.
+type narrow struct {
+	recorder
+	room int
+}
+
+func (n *narrow) write(data []byte) int {
+	taken := n.recorder.write(data[:min(len(data), n.room)])
+	n.room -= taken
+	return taken
+}
+
+func TestANearBeatKeepsOnlyWhatIsBegunAndTheLatest(t *testing.T) {
+	old, latest := AppendText(nil, []byte("old")), AppendText(nil, []byte("latest"))
+	for room, want := range []Frame{slices.Concat(latest, heartbeat), slices.Concat(old, heartbeat, latest)} {
+		to := &narrow{room: room}
+		conn := &Conn{link: to, nextBeat: beatNear}
+		conn.Send(old)
+		conn.Send(latest)
+		to.room = 1000
+		conn.writable()
+		conn.beat()
+		assert.Equal(t, want, Frame(to.written), "with room for %d bytes", room)
+	}
 }
