@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"net/http"
 	"os"
 	"strings"
 	"syscall"
@@ -55,10 +56,27 @@ func TestARehearsalIsJudgedAndAuditedWhileServing(t *testing.T) {
 	})
 }
 
+func TestARehearsalServesItsLongLineAndIsNotOfferedToCustomers(t *testing.T) {
+	Each(t, func(t *testing.T, system *System) {
+		node, shop := system.Node(0), system.Store(t, "corner", 1)
+		// At the kitchen's own pace, this line would outlast the test.
+		rehearsal := testenv.Run(t, map[string]string{"UPNEXT_ADMIN_KEY": RootKey}, "rush", "--url", node.URL,
+			"--orders=80", "--stores=1", "--limit=8", "--making=10m", "--customers=80", "--pause=0s", "--sale-stock=0")
+		require.Zero(t, rehearsal.Wait(), rehearsal.Output())
+
+		landing, err := http.DefaultClient.Do(Must(http.NewRequestWithContext(t.Context(), http.MethodGet, node.URL, nil))(t))
+		require.NoError(t, err)
+		require.NoError(t, landing.Body.Close())
+		require.Equal(t, "/s/"+shop.ID, landing.Request.URL.Path)
+	})
+}
+
 func TestCommandsNameWhatIsWrong(t *testing.T) {
 	for complaint, args := range map[string][]string{
 		"there is no shop in":       {"audit"},
 		"--orders":                  {"rush", "--orders=0"},
+		"--for":                     {"rush", "--for=0s"},
+		"--url":                     {"rush", "--url=127.0.0.1:1"},
 		"set UPNEXT_ADMIN_KEY":      {"rush"},
 		"UPNEXT_ROCKETMQ_ADDR":      {"serve", "--database-url=postgres://127.0.0.1:1/x", "--redis-url=redis://127.0.0.1:1"},
 		"UPNEXT_DEFAULT_LIMIT":      {"serve", "--default-limit=0"},

@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -42,15 +44,27 @@ func (c *Rush) Validate() error {
 		problem.CheckRange("--customers", c.Customers, 1, 1000),
 		problem.CheckRange("--watchers", c.Watchers, 0, 50_000),
 		problem.CheckRange("--sale-stock", c.SaleStock, 0, 1000),
-		checkDuration("--for", c.For, 24*time.Hour),
-		checkDuration("--pause", c.Pause, time.Hour),
-		checkDuration("--making", c.Making, 10*time.Minute),
+		checkDuration("--for", c.For, time.Second, 24*time.Hour),
+		checkDuration("--pause", c.Pause, 0, time.Hour),
+		checkDuration("--making", c.Making, 0, 10*time.Minute),
+		checkNodes(c.URL),
 	)
 }
 
-func checkDuration(flag string, given, most time.Duration) error {
-	if given < 0 || given > most {
-		return problem.Invalid(flag, "must be from 0s to %s", most)
+func checkDuration(flag string, given, least, most time.Duration) error {
+	if given < least || given > most {
+		return problem.Invalid(flag, "must be from %s to %s", least, most)
+	}
+	return nil
+}
+
+func checkNodes(addresses []string) error {
+	broken := func(address string) bool {
+		node, err := url.Parse(address)
+		return err != nil || node.Host == "" || node.Scheme != "http" && node.Scheme != "https"
+	}
+	if len(addresses) == 0 || slices.ContainsFunc(addresses, broken) {
+		return problem.Invalid("--url", "must be whole addresses, such as http://127.0.0.1:8080")
 	}
 	return nil
 }
@@ -70,24 +84,26 @@ func (c *Rush) Run(ctx context.Context, console Console) error {
 	}
 	arrivals, stop := context.WithTimeout(ctx, c.For)
 	defer stop()
-	// The time to finish is bounded too, in case the nodes have gone.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), c.For+2*time.Minute+30*c.Making)
+	ctx, cancel := run.WhileAnswered(context.WithoutCancel(ctx), 2*time.Minute)
 	defer cancel()
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		run.Run(ctx, arrivals.Done())
 	}()
-	c.showProgress(console, run, done)
+	c.showProgress(console, run, arrivals.Done(), done)
+	if err := run.Close(ctx); err != nil {
+		return fmt.Errorf("the rehearsal could not finish, and its stores may still be open: %w", cmp.Or(context.Cause(ctx), err))
+	}
 	report, err := run.Judge(ctx)
 	if err != nil {
-		return fmt.Errorf("the rehearsal could not finish: %w", err)
+		return fmt.Errorf("the rehearsal could not be judged: %w", cmp.Or(context.Cause(ctx), err))
 	}
 	fmt.Fprint(console.Out, report)
-	if err = run.Close(ctx); len(report.Findings) > 0 {
-		err = errors.Join(errors.New("the promises did not hold"), err)
+	if len(report.Findings) > 0 {
+		return errors.New("the promises did not hold")
 	}
-	return err
+	return nil
 }
 
 func (c *Rush) nodes() (nodes []client.Client, err error) {
@@ -99,22 +115,23 @@ func (c *Rush) nodes() (nodes []client.Client, err error) {
 		}
 		key = strings.TrimSpace(string(kept))
 	}
-	for _, url := range c.URL {
-		nodes = append(nodes, client.Client{URL: strings.TrimRight(url, "/"), Token: key})
-	}
-	if len(nodes) == 0 {
-		return nil, problem.Invalid("--url", "must name a node")
+	for _, address := range c.URL {
+		nodes = append(nodes, client.Client{URL: strings.TrimRight(address, "/"), Token: key})
 	}
 	return nodes, nil
 }
 
-func (c *Rush) showProgress(console Console, run *rush.Rush, done <-chan struct{}) {
+func (c *Rush) showProgress(console Console, run *rush.Rush, closing, done <-chan struct{}) {
 	bar := newProgress(console, "orders")
 	defer bar.clear()
 	for {
 		select {
 		case <-done:
 			return
+		case <-closing:
+			closing = nil
+			bar.clear()
+			fmt.Fprintln(console.Err, "The arrivals have ended. Serving those who came.")
 		case <-time.After(200 * time.Millisecond):
 			bar.show(run.Asked(), c.Orders)
 		}

@@ -44,6 +44,11 @@ func (db *DB) Stores(ctx context.Context, after string, most int) ([]store.Store
 	return stores.all(ctx, db, `WHERE id > $1 ORDER BY id LIMIT $2`, after, most)
 }
 
+// ListedStores is Stores for customers, who are not offered those of rehearsals.
+func (db *DB) ListedStores(ctx context.Context, after string, most int) ([]store.Store, error) {
+	return stores.all(ctx, db, `WHERE id > $1 AND id NOT LIKE $2 ORDER BY id LIMIT $3`, after, store.RehearsalPrefix+"%", most)
+}
+
 // LogHead is the number of a store's latest event.
 type LogHead struct {
 	Store string

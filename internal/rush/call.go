@@ -3,6 +3,7 @@ package rush
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"time"
 
@@ -24,6 +25,7 @@ func persist[T any](ctx context.Context, r *Rush, call func(context.Context, cli
 		result, err := call(attempt, r.nextNode())
 		cancel()
 		if err == nil || ctx.Err() != nil {
+			r.answers.Add(1)
 			return result, err
 		}
 		refusal, answered := errors.AsType[*client.Refusal](err)
@@ -36,6 +38,7 @@ func persist[T any](ctx context.Context, r *Rush, call func(context.Context, cli
 		case refusal.Status == http.StatusServiceUnavailable && refusal.Code != "" && refusal.RetryAfterS == 0:
 			r.witness.find(promise.Answers, "%v did not say when to try again", refusal)
 		case refusal.Status < http.StatusInternalServerError && refusal.Status != http.StatusTooManyRequests:
+			r.answers.Add(1)
 			return result, err
 		}
 		r.witness.retries.Add(1)
@@ -43,6 +46,22 @@ func persist[T any](ctx context.Context, r *Rush, call func(context.Context, cli
 			return result, ctx.Err()
 		}
 	}
+}
+
+// WhileAnswered returns a context that ends when a whole span of patience passes with no call answered, since the
+// calls would otherwise be repeated for ever.
+func (r *Rush) WhileAnswered(ctx context.Context, patience time.Duration) (context.Context, context.CancelFunc) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	go func() {
+		for before := r.answers.Load(); sleep(ctx, patience); {
+			now := r.answers.Load()
+			if now == before {
+				cancel(fmt.Errorf("no node has answered for %s", patience))
+			}
+			before = now
+		}
+	}()
+	return ctx, func() { cancel(nil) }
 }
 
 func (r *Rush) nextNode() client.Client {

@@ -33,6 +33,7 @@ func (r *Rush) keepVisiting(ctx context.Context, closing <-chan struct{}, custom
 		if r.visits.Add(1) > int64(r.plan.MostOrders) && r.plan.MostOrders > 0 {
 			return
 		}
+		store.waiting.Add(1)
 		r.visit(ctx, customer, store, dice)
 	}
 }

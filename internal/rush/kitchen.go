@@ -38,6 +38,9 @@ func (r *Rush) stations() []station {
 
 // glance is the pause between looks at a list, long enough that looking is not most of the load.
 func (r *Rush) glance(pace time.Duration) time.Duration {
+	if closed(r.hurry) {
+		pace = 0
+	}
 	return max(min(pace/4, time.Second), time.Duration(len(r.stores))*10*time.Millisecond, 25*time.Millisecond)
 }
 
@@ -58,11 +61,15 @@ func (r *Rush) work(ctx context.Context, store *shopfront, post station, dice *r
 			}
 			takes := post.draw(dice, post.mean)
 			hands.Go(func() {
-				if sleep(ctx, takes) {
-					r.witness.stepped(persist(ctx, r, func(ctx context.Context, node client.Client) (wire.Order, error) {
-						return post.step(ctx, node, o.ID)
-					}))
+				select {
+				case <-ctx.Done():
+					return
+				case <-r.hurry:
+				case <-time.After(takes):
 				}
+				r.witness.stepped(persist(ctx, r, func(ctx context.Context, node client.Client) (wire.Order, error) {
+					return post.step(ctx, node, o.ID)
+				}))
 			})
 		}
 		inHand = present

@@ -12,6 +12,7 @@ import (
 	"upnext/internal/client"
 	"upnext/internal/ident"
 	"upnext/internal/order"
+	"upnext/internal/store"
 	"upnext/server/api/wire"
 )
 
@@ -44,7 +45,7 @@ func (h Rehearsal) Prepare(ctx context.Context) (*Rush, error) {
 	if h.Wallets {
 		plan.Payments, plan.Balance = append(plan.Payments, order.Wallet, order.Wallet), drinksInWallet*drinkPrice
 	}
-	name := "rehearsal-" + ident.Random()[:6]
+	name := store.RehearsalPrefix + ident.Random()[:6]
 	all, setUp := errgroup.WithContext(ctx)
 	all.SetLimit(setUpAtOnce)
 	for n := range h.Stores {
@@ -98,8 +99,10 @@ func Guests(ctx context.Context, root client.Client, count int, balance int64) (
 
 // Close pauses the stores for good, so that no real customer can order there.
 func (r *Rush) Close(ctx context.Context) error {
-	for _, store := range r.stores {
-		_, err := client.Call[wire.Store](ctx, r.plan.Nodes[0], http.MethodPost, "/stores/"+store.id+"/pause", wire.Pause{})
+	for _, shop := range r.stores {
+		_, err := persist(ctx, r, func(ctx context.Context, node client.Client) (wire.Store, error) {
+			return client.Call[wire.Store](ctx, node, http.MethodPost, "/stores/"+shop.id+"/pause", wire.Pause{})
+		})
 		if err != nil {
 			return err
 		}

@@ -55,6 +55,10 @@ type Rush struct {
 	witness *witness
 	turn    atomic.Int64
 	visits  atomic.Int64
+	// answers counts the calls that have ended in a result or a refusal for good.
+	answers atomic.Int64
+	// hurry is closed once the arrivals have ended, so that a long line cannot outlast the time that was asked for.
+	hurry chan struct{}
 	// pages are the open sockets, and seats bounds them.
 	pages sync.WaitGroup
 	seats chan struct{}
@@ -66,14 +70,15 @@ type Rush struct {
 
 // shopfront is what the players know of one store.
 type shopfront struct {
-	id      string
-	menu    []wire.Product
+	id   string
+	menu []wire.Product
+	// waiting is the line at the last look, and those who have come since.
 	waiting atomic.Int64
 }
 
 // New reads the stores' menus, and announces the first sale.
 func New(ctx context.Context, plan Plan) (*Rush, error) {
-	r := &Rush{plan: plan, witness: newWitness(), seats: make(chan struct{}, plan.Watchers)}
+	r := &Rush{plan: plan, witness: newWitness(), seats: make(chan struct{}, plan.Watchers), hurry: make(chan struct{})}
 	for _, id := range plan.Stores {
 		menu, err := plan.Nodes[0].Menu(ctx, id)
 		if err != nil {
@@ -87,8 +92,8 @@ func New(ctx context.Context, plan Plan) (*Rush, error) {
 	return r, nil
 }
 
-// Run lets customers arrive until closing is closed or MostOrders is reached, and then serves all who came.
-// Ending ctx stops everything at once.
+// Run lets customers arrive until closing is closed or MostOrders is reached, and then serves all who came, with
+// no more time spent on making. Ending ctx stops everything at once.
 func (r *Rush) Run(ctx context.Context, closing <-chan struct{}) {
 	r.began = time.Now()
 	ctx, leave := context.WithCancel(ctx)
@@ -106,6 +111,7 @@ func (r *Rush) Run(ctx context.Context, closing <-chan struct{}) {
 		customers.Go(func() { r.holdSales(ctx, closing) })
 	}
 	customers.Wait()
+	close(r.hurry)
 	r.drain(ctx)
 	r.drained = time.Now()
 	leave()

@@ -7,6 +7,9 @@ import (
 	"upnext/internal/problem"
 )
 
+// RehearsalPrefix begins the id of a store that is made for a rehearsal, which customers are not offered.
+const RehearsalPrefix = "rehearsal-"
+
 // Store is a shop as the record has it.
 type Store struct {
 	ID string

@@ -72,7 +72,7 @@ func (h handlers) homeStore(r *web.Request) (store.Store, error) {
 	if len(latest) > 0 {
 		return h.Shop.Store(r.Context(), latest[0].Store)
 	}
-	stores, err := h.DB.Stores(r.Context(), "", 2)
+	stores, err := h.DB.ListedStores(r.Context(), "", 2)
 	if len(stores) == 1 {
 		return stores[0], err
 	}

@@ -45,7 +45,7 @@ func (h handlers) landing(r *web.Request) error {
 		return r.GoTo(workplace(r.Staff), "")
 	}
 	after := r.Query("after")
-	stores, err := h.DB.Stores(r.Context(), after, pageSize+1)
+	stores, err := h.DB.ListedStores(r.Context(), after, pageSize+1)
 	if err != nil {
 		return err
 	}
