@@ -16,6 +16,8 @@ contents:
   - { src: THIRD_PARTY_NOTICES.md, dst: /usr/share/doc/upnext/THIRD_PARTY_NOTICES.md }
   - { src: README.md, dst: /usr/share/doc/upnext/README.md }
   - { src: docs, dst: /usr/share/doc/upnext/docs, type: tree }
+  - { src: "${BUILT}/deploy", dst: /usr/share/doc/upnext/deploy, type: tree, expand: true }
+  - { src: "${BUILT}/server", dst: /usr/share/doc/upnext/server, type: tree, expand: true }
   - { src: deploy/package/upnext.service, dst: /lib/systemd/system/upnext.service }
   # It may hold secrets, and only systemd has to read it.
   - { src: deploy/package/upnext.env, dst: /etc/upnext/upnext.env, type: config|noreplace, file_info: { mode: 0600 } }
