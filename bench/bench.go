@@ -83,7 +83,7 @@ func (b *Bench) Run(ctx context.Context) (failed error) {
 		b.row = r.name
 		log.Printf("measuring %s", r.name)
 		err := attempt(func() {
-			result := Result{Row: r.name, Machine: describeMachine(), Tables: r.measure(ctx, b)}
+			result := Result{Row: r.name, Machine: describeMachine(), Load: loadAverage(), Tables: r.measure(ctx, b)}
 			fmt.Print(result.markdown())
 			if b.Write {
 				writeDocs(result)

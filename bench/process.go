@@ -18,7 +18,7 @@ import (
 	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"upnext/bench/internal/measure"
 )
 
 // process is a server under measurement, with its children.
@@ -91,18 +91,9 @@ func family(pid int) []int {
 // cpu is all the time that the server has run, in the kernel too.
 func (p *process) cpu() (total time.Duration) {
 	for _, pid := range family(p.command.Process.Pid) {
-		total += cpuOf(pid)
+		total += measure.CPU(pid)
 	}
 	return total
-}
-
-// cpuOf is 0 for a process that has ended.
-func cpuOf(pid int) time.Duration {
-	// This is how clock_getcpuclockid names a process's clock, which counts in nanoseconds, unlike /proc.
-	const schedulerClock = 2
-	var used unix.Timespec
-	_ = unix.ClockGettime(int32(^pid<<3|schedulerClock), &used)
-	return time.Duration(used.Nano())
 }
 
 func (p *process) residentKiB() (total float64) {

@@ -13,13 +13,17 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"upnext/bench/internal/measure"
 )
 
 // Result is what one row found.
 type Result struct {
-	Row     string  `json:"row"`
-	Machine string  `json:"machine"`
-	Tables  []Table `json:"tables"`
+	Row     string `json:"row"`
+	Machine string `json:"machine"`
+	// Load is the load average as the row began, which the row before it may have raised.
+	Load   string  `json:"load"`
+	Tables []Table `json:"tables"`
 }
 
 // Table is figures that belong together, and the targets that they are held to.
@@ -83,7 +87,7 @@ func (t *Table) compare(name, against string, target Target) {
 	t.Checks = append(t.Checks, Check{name, against, target})
 }
 
-func (f Figure) median() float64 { return quantile(f.Samples, 0.5) }
+func (f Figure) median() float64 { return measure.Quantile(f.Samples, 0.5) }
 
 func (r Result) markdown() string {
 	var text strings.Builder
@@ -134,11 +138,6 @@ func short(value float64) string {
 	return strconv.FormatFloat(value, 'f', decimals, 64)
 }
 
-// quantile is the least sample that this share of all are at or under.
-func quantile(samples []float64, share float64) float64 {
-	return slices.Sorted(slices.Values(samples))[int(math.Ceil(share*float64(len(samples))))-1]
-}
-
 func micros(d time.Duration) float64 { return float64(d) / float64(time.Microsecond) }
 func millis(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
 
@@ -148,7 +147,10 @@ func describeMachine() string {
 	if found := regexp.MustCompile(`model name\s*: (.*)`).FindSubmatch(processors); found != nil {
 		model = string(found[1])
 	}
-	// A load far above the number of cores shows that other work disturbed the run.
+	return fmt.Sprintf("%d cores (%s), Linux, %s", runtime.NumCPU(), model, runtime.Version())
+}
+
+func loadAverage() string {
 	load, _, _ := strings.Cut(string(must(os.ReadFile("/proc/loadavg"))), " ")
-	return fmt.Sprintf("%d cores (%s), Linux, %s, at a load average of %s", runtime.NumCPU(), model, runtime.Version(), load)
+	return load
 }

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"time"
 
+	"upnext/bench/internal/measure"
 	"upnext/internal/order"
 )
 
@@ -40,8 +41,8 @@ func measureFront(ctx context.Context, b *Bench) []Table {
 			}
 		})
 		pages.awaitPositions(ctx, position-taps)
-		table.add("p50, "+name, quantile(delays, 0.5))
-		table.add("p99, "+name, quantile(delays, 0.99))
+		table.add("p50, "+name, measure.Quantile(delays, 0.5))
+		table.add("p99, "+name, measure.Quantile(delays, 0.99))
 	}
 	for range b.Repeats {
 		measure("alone", 0)

@@ -14,7 +14,7 @@ import (
 // measureSoldOut runs the sales' own benchmark, which docs/flash-sales.md describes, with one round for each repeat.
 func measureSoldOut(ctx context.Context, b *Bench) []Table {
 	const soldOut, empty = "Upnext", "An empty Fiber handler"
-	command := exec.CommandContext(ctx, "go", "test", "./e2e/salebench", "-run=^$", "-bench=Sale/embedded", "-benchtime=1x", fmt.Sprint("-count=", b.Repeats))
+	command := exec.CommandContext(ctx, "go", "test", "./bench/sale", "-run=^$", "-bench=Sale/embedded", "-benchtime=1x", fmt.Sprint("-count=", b.Repeats))
 	command.Stderr = os.Stderr
 	output, err := command.Output()
 	insist(err == nil, "%v: %s", err, output)

@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"upnext/bench/internal/measure"
 )
 
 const (
@@ -55,8 +57,8 @@ func measureStores(ctx context.Context, b *Bench) []Table {
 		c.addLoad(&idle, func() { b.cpuFor(c.staff.process, "idle", func() { sleep(ctx, b.scaledTime(chainIdleTime)) }) })
 		var delays []float64
 		c.addLoad(&paced, func() { delays = c.turns(ctx, b.scaled(chainPaceTurns), chainPace) })
-		service.add("Tap to frame at that pace, p50, ms", quantile(delays, 0.5))
-		service.add("Tap to frame at that pace, p99, ms", quantile(delays, 0.99))
+		service.add("Tap to frame at that pace, p50, ms", measure.Quantile(delays, 0.5))
+		service.add("Tap to frame at that pace, p99, ms", measure.Quantile(delays, 0.99))
 		began := time.Now()
 		c.addLoad(&flatOut, func() { b.cpuFor(c.staff.process, "flat out", func() { c.turns(ctx, len(c.lines), rate.Inf) }) })
 		service.add("Orders a second, flat out", float64(len(c.lines))/time.Since(began).Seconds())
@@ -119,14 +121,14 @@ func (c *chain) addLoad(table *Table, work func()) {
 	before, began := map[int]time.Duration{}, time.Now()
 	for _, part := range parts {
 		for _, pid := range part.pids {
-			before[pid] = cpuOf(pid)
+			before[pid] = measure.CPU(pid)
 		}
 	}
 	work()
 	for _, part := range parts {
 		var used time.Duration
 		for _, pid := range part.pids {
-			used += max(cpuOf(pid)-before[pid], 0)
+			used += max(measure.CPU(pid)-before[pid], 0)
 		}
 		table.add(part.name, 100*used.Seconds()/time.Since(began).Seconds())
 	}

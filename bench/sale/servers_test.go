@@ -1,6 +1,6 @@
 //go:build linux
 
-package salebench
+package sale
 
 import (
 	"context"
@@ -10,12 +10,9 @@ import (
 	"os"
 	"os/exec"
 	"testing"
-	"time"
 
 	"github.com/alecthomas/kong"
 	"github.com/gofiber/fiber/v2"
-	"github.com/stretchr/testify/require"
-	"golang.org/x/sys/unix"
 
 	"upnext/internal/app"
 	"upnext/internal/apptest"
@@ -73,12 +70,4 @@ func start(b *testing.B, role string, settings app.Settings) server {
 	process := testenv.Start(b, command)
 	addresses := process.AwaitOutput(`empty (\S+) node (\S+)\n`)
 	return server{addresses[1], addresses[2], process.PID()}
-}
-
-// cpu is all the time that the process has run, in the kernel too. The clock's id is what clock_getcpuclockid gives.
-func (s server) cpu(b *testing.B) time.Duration {
-	b.Helper()
-	var used unix.Timespec
-	require.NoError(b, unix.ClockGettime(int32(^s.pid<<3|2), &used))
-	return time.Duration(used.Nano())
 }

@@ -1,6 +1,6 @@
 //go:build linux
 
-package salebench
+package sale
 
 import (
 	"bufio"
@@ -18,6 +18,7 @@ import (
 	"github.com/valyala/fasthttp"
 	"golang.org/x/sync/errgroup"
 
+	"upnext/bench/internal/measure"
 	"upnext/internal/app"
 	"upnext/internal/apptest"
 	"upnext/internal/client"
@@ -36,11 +37,11 @@ const (
 
 // BenchmarkSale takes turns between the sale and the empty handler, once for each of its iterations.
 func BenchmarkSale(b *testing.B) {
-	b.Run("embedded", func(b *testing.B) { measure(b, apptest.Settings(b)) })
-	b.Run("cluster", func(b *testing.B) { measure(b, apptest.ClusterSettings(b)) })
+	b.Run("embedded", func(b *testing.B) { compareWithEmpty(b, apptest.Settings(b)) })
+	b.Run("cluster", func(b *testing.B) { compareWithEmpty(b, apptest.ClusterSettings(b)) })
 }
 
-func measure(b *testing.B, settings app.Settings) {
+func compareWithEmpty(b *testing.B, settings app.Settings) {
 	node, bare := start(b, "node", settings), start(b, "empty", settings)
 	root := client.Client{URL: "http://" + node.node, Token: apptest.RootKey}
 	crowd := openSale(b, root)
@@ -59,29 +60,25 @@ func measure(b *testing.B, settings app.Settings) {
 			return apptest.Must(root.SaleReport(b.Context(), "noon"))(b).Won == round*stock
 		})
 
-		before := bare.cpu(b)
+		before := measure.CPU(bare.pid)
 		answers, _ := crowd.press(b, bare.empty)
-		empty := float64(answers) / (bare.cpu(b) - before).Seconds()
+		empty := float64(answers) / (measure.CPU(bare.pid) - before).Seconds()
 		// The winners' presses cost CPU too, but only the refusals are counted.
-		before = node.cpu(b)
+		before = measure.CPU(node.pid)
 		_, refusals := crowd.press(b, node.node)
-		soldOut := float64(refusals) / (node.cpu(b) - before).Seconds()
+		soldOut := float64(refusals) / (measure.CPU(node.pid) - before).Seconds()
 		soldOutRates, emptyRates, ratios = append(soldOutRates, soldOut), append(emptyRates, empty), append(ratios, soldOut/empty)
 	}
 
 	b.Logf("sold_out against empty, by round: %.2f; %d orders timed in the sale", ratios, len(inSale))
-	p99 := func(all []time.Duration) float64 { return quantile(all, 0.99).Seconds() * 1000 }
+	p99 := func(all []time.Duration) float64 { return measure.Quantile(all, 0.99).Seconds() * 1000 }
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(quantile(soldOutRates, 0.5), "sold_out/cpu-s")
-	b.ReportMetric(quantile(emptyRates, 0.5), "empty/cpu-s")
-	b.ReportMetric(quantile(ratios, 0.5), "sold_out:empty")
+	b.ReportMetric(measure.Quantile(soldOutRates, 0.5), "sold_out/cpu-s")
+	b.ReportMetric(measure.Quantile(emptyRates, 0.5), "empty/cpu-s")
+	b.ReportMetric(measure.Quantile(ratios, 0.5), "sold_out:empty")
 	b.ReportMetric(p99(inSale), "p99-ms")
 	b.ReportMetric(p99(inSale)/p99(beside), "p99:empty-in-process")
 	b.ReportMetric(p99(inSale)/p99(apart), "p99:empty-apart")
-}
-
-func quantile[N float64 | time.Duration](all []N, q float64) N {
-	return slices.Sorted(slices.Values(all))[int(q*float64(len(all)))]
 }
 
 // crowd holds each customer's press as it goes on the wire. The empty handler is sent the same bytes.

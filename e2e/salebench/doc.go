@@ -1,2 +1,0 @@
-// Package salebench measures a flash sale against an empty Fiber handler. See docs/flash-sales.md.
-package salebench
