@@ -119,9 +119,9 @@ func (s Settings) paymentPage() (*url.URL, error) {
 	if s.PaymentURL == "" {
 		return nil, nil //nolint:nilnil // Having none is no fault.
 	}
-	page, err := url.Parse(s.PaymentURL)
+	page, whole := problem.WebAddress(s.PaymentURL)
 	switch {
-	case err != nil || page.Host == "" || page.Scheme != "http" && page.Scheme != "https":
+	case !whole:
 		return nil, errors.New("UPNEXT_PAYMENT_URL: must be a whole address, such as https://pay.example/start")
 	case s.PaymentSecret == "":
 		return nil, errors.New("UPNEXT_PAYMENT_URL: set UPNEXT_PAYMENT_SECRET too, or no payment could be confirmed")

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"os"
 	"path/filepath"
 	"slices"
@@ -60,8 +59,8 @@ func checkDuration(flag string, given, least, most time.Duration) error {
 
 func checkNodes(addresses []string) error {
 	broken := func(address string) bool {
-		node, err := url.Parse(address)
-		return err != nil || node.Host == "" || node.Scheme != "http" && node.Scheme != "https"
+		_, whole := problem.WebAddress(address)
+		return !whole
 	}
 	if len(addresses) == 0 || slices.ContainsFunc(addresses, broken) {
 		return problem.Invalid("--url", "must be whole addresses, such as http://127.0.0.1:8080")

@@ -1,6 +1,7 @@
 package problem
 
 import (
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -49,6 +50,12 @@ func CheckOneOf[S ~string](field string, value S, allowed ...S) error {
 		names[i] = string(name)
 	}
 	return Invalid(field, "must be one of: %s", strings.Join(names, ", "))
+}
+
+// WebAddress parses an address, and reports whether it is a whole one for http or https.
+func WebAddress(text string) (address *url.URL, whole bool) {
+	address, err := url.Parse(text)
+	return address, err == nil && address.Host != "" && (address.Scheme == "http" || address.Scheme == "https")
 }
 
 // Keepable reports whether a time can be stored and shown again. The record takes 0 for no time, and JSON has no year 10000.

@@ -47,7 +47,7 @@ func (e Endpoint) Check() error {
 	if err := problem.CheckName("url", e.URL, MostURLChars); err != nil {
 		return err
 	}
-	if target, err := url.Parse(e.URL); err != nil || target.Hostname() == "" || (target.Scheme != "https" && target.Scheme != "http") {
+	if target, whole := problem.WebAddress(e.URL); !whole || target.Hostname() == "" {
 		return problem.Invalid("url", "must be a whole address that starts with https:// or http://")
 	}
 	for _, wanted := range e.Types {
