@@ -28,7 +28,7 @@ func measureFront(ctx context.Context, b *Bench) []Table {
 
 	table := Table{Title: "Tap to frame at the front of the line", Unit: "ms", Note: fmt.Sprintf("%d taps a repeat.", taps)}
 	crowded := fmt.Sprintf("%d others watching", others)
-	measure := func(name string, watchers int) {
+	timeTaps := func(name string, watchers int) {
 		urls, position := line.last(watchers)
 		pages := gather(ctx, urls, connectWidth)
 		defer pages.leave()
@@ -45,8 +45,8 @@ func measureFront(ctx context.Context, b *Bench) []Table {
 		table.add("p99, "+name, measure.Quantile(delays, 0.99))
 	}
 	for range b.Repeats {
-		measure("alone", 0)
-		measure(crowded, others)
+		timeTaps("alone", 0)
+		timeTaps(crowded, others)
 	}
 	table.compare("p99, "+crowded, "p99, alone", atMost(3))
 	return []Table{table}

@@ -112,7 +112,7 @@ const stalled = 30 * time.Second
 // drain waits until every order has ended and every open page has shown that.
 func (r *Rush) drain(ctx context.Context) {
 	patience := stalled + 2*max(r.plan.Paying, r.plan.Making, r.plan.Shelf)
-	for last, moved := -1, time.Now(); sleep(ctx, r.glance(r.plan.Making)); {
+	for last, moved := -1, time.Now(); sleep(ctx, r.glance(0)); {
 		var open []wire.Order
 		for _, store := range r.stores {
 			// In the order that an order meets them, so that none slips between two lists.
